@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "daemon/commands/command.hpp"
+
+namespace saunter {
+
+// In the order of `saunter --help`.
+std::vector<Command> all_commands();
+
+}  // namespace saunter

@@ -1,0 +1,75 @@
+#include <spdlog/cfg/env.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "daemon/commands/all.hpp"
+#include "sampling/errors.hpp"
+
+namespace saunter {
+namespace {
+
+void declare(CLI::App& app, const Command& command) {
+  CLI::App* parser = app.add_subcommand(command.name, command.summary);
+  for (const Option& option : command.options) {
+    if (option.kind == Option::Kind::flag) {
+      parser->add_flag(option.name)->description(option.help);
+      continue;
+    }
+    CLI::Option* added = parser->add_option(option.name)->description(option.help)->type_name("VALUE");
+    if (option.kind == Option::Kind::required) added->required();
+    if (option.kind == Option::Kind::repeated) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  }
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app{"Samples social networks through their rate-limited APIs.", "saunter"};
+  app.set_version_flag("--version", "saunter " SAUNTER_VERSION);
+  app.require_subcommand(0, 1);
+  const auto commands = all_commands();
+  for (const Command& command : commands) declare(app, command);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  for (const Command& command : commands) {
+    const CLI::App* parser = app.get_subcommand(command.name);
+    if (!parser->parsed()) continue;
+    Arguments arguments;
+    for (const Option& option : command.options) {
+      const CLI::Option* given = parser->get_option(option.name);
+      if (given->count() > 0) arguments.values[option.name] = given->results();
+    }
+    return command.run(arguments);
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return 2;
+}
+
+int fail(const std::exception& error, int status) {
+  std::fprintf(stderr, "saunter: %s\n", error.what());
+  return status;
+}
+
+}  // namespace
+}  // namespace saunter
+
+int main(int argc, char** argv) {
+  try {
+    spdlog::set_default_logger(spdlog::stderr_logger_mt("saunter"));
+    spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
+    spdlog::cfg::load_env_levels();
+    const int status = saunter::dispatch(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::runtime_error("cannot write the output");
+    return status;
+  } catch (const saunter::UsageError& error) {
+    return saunter::fail(error, 2);
+  } catch (const saunter::NeedsPerson& error) {
+    return saunter::fail(error, 3);
+  } catch (const std::exception& error) {
+    return saunter::fail(error, 1);
+  }
+}

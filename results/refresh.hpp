@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "sampling/weights.hpp"
+
+namespace saunter {
+
+struct Refreshed {
+  std::optional<Estimate> mean_followers;
+  Diagnosis diagnosis;
+};
+
+// Weighs the stored walk, and replaces `sample`, `replicate_weights` and `estimates` in one transaction. Safe beside a
+// running daemon, which waits while it writes.
+Refreshed refresh_findings(const std::filesystem::path& database);
+
+}  // namespace saunter

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+namespace saunter {
+
+// Held by whoever may change the cache: the daemon, or `forget`. It ends with its process, however that dies.
+class CrawlLock {
+ public:
+  // Throws UsageError if another process holds it.
+  explicit CrawlLock(const std::filesystem::path& database);
+  ~CrawlLock();
+  CrawlLock(const CrawlLock&) = delete;
+  CrawlLock& operator=(const CrawlLock&) = delete;
+
+  static bool is_held(const std::filesystem::path& database);
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace saunter

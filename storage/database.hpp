@@ -1,0 +1,24 @@
+#pragma once
+
+#include <SQLiteCpp/SQLiteCpp.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace saunter {
+
+enum class Access : std::uint8_t {
+  read,    // works on a running crawl and on a read-only copy
+  write,   // the file must exist
+  create,  // an absent or empty file becomes a crawl's database
+};
+
+// Migrates an older format where it may write. Throws UsageError, with the file untouched, if it is absent, newer or
+// not saunter's. Waits up to a minute for a lock.
+SQLite::Database open_database(const std::filesystem::path& file, Access access);
+
+std::optional<std::string> read_meta(const SQLite::Database& db, const std::string& name);
+void write_meta(SQLite::Database& db, const std::string& name, const std::string& value);
+
+}  // namespace saunter
