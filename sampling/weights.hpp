@@ -27,6 +27,8 @@ struct Estimate {
   Verdict verdict = Verdict::not_converged;
 };
 
+inline constexpr std::size_t least_rounds_for_verdict = 40;
+
 // What can be said of the crawl as a whole. No single estimate gets a better verdict.
 struct Diagnosis {
   Verdict verdict = Verdict::not_converged;

@@ -1,0 +1,139 @@
+#include "sampling/estimators.hpp"
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cmath>
+#include <limits>
+
+namespace saunter {
+namespace {
+
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+// Below this many accounts' worth of information, a t interval is not to be trusted.
+constexpr double least_effective_size = 10;
+
+Verdict without_convergence(Verdict verdict) {
+  return verdict == Verdict::converged ? Verdict::not_converged : verdict;
+}
+
+}  // namespace
+
+double interval_factor(std::size_t replicates) {
+  return quantile(boost::math::students_t{static_cast<double>(replicates - 1)}, 0.975);
+}
+
+double jackknife_variance(double value, std::span<const double> replicate_values) {
+  double squares = 0;
+  for (const double replicate : replicate_values) squares += (replicate - value) * (replicate - value);
+  const auto count = static_cast<double>(replicate_values.size());
+  return squares * (count - 1) / count;
+}
+
+MeanEstimator::MeanEstimator(std::size_t replicates) : replicates_(replicates) {}
+
+void MeanEstimator::add(double value, double weight, std::span<const float> replicate_weights) {
+  if (!origin_) origin_ = value;
+  const double distance = value - *origin_;
+  whole_.weight += weight;
+  whole_.weighted_value += weight * distance;
+  weighted_squares_ += weight * distance * distance;
+  squared_weights_ += weight * weight;
+  for (std::size_t replicate = 0; replicate < replicates_.size(); ++replicate) {
+    replicates_[replicate].weight += replicate_weights[replicate];
+    replicates_[replicate].weighted_value += replicate_weights[replicate] * distance;
+  }
+}
+
+Estimate MeanEstimator::result(Verdict crawl_verdict) const {
+  Estimate estimate{.value = no_value, .verdict = without_convergence(crawl_verdict)};
+  if (whole_.weight <= 0) return estimate;
+  const double mean = whole_.weighted_value / whole_.weight;
+  estimate.value = *origin_ + mean;
+  if (replicates_.size() < 2) return estimate;
+
+  std::vector<double> means;
+  for (const Sums& sums : replicates_) {
+    if (sums.weight <= 0) return estimate;
+    means.push_back(sums.weighted_value / sums.weight);
+  }
+  const double variance = jackknife_variance(mean, means);
+  const double half_width = interval_factor(means.size()) * std::sqrt(variance);
+  estimate.low = estimate.value - half_width;
+  estimate.high = estimate.value + half_width;
+
+  // Where the replicates do not differ, as for a constant, the weights alone say how much was seen.
+  const double spread = std::max(weighted_squares_ / whole_.weight - mean * mean, 0.0);
+  const double even_accounts = whole_.weight * whole_.weight / squared_weights_;
+  estimate.ess = variance > spread * 1e-12 && spread > 0 ? spread / variance : even_accounts;
+  if (std::min(estimate.ess, even_accounts) >= least_effective_size) estimate.verdict = crawl_verdict;
+  return estimate;
+}
+
+struct QuantileEstimator::Table {
+  std::size_t replicates = 0;
+  boost::unordered_flat_map<double, std::uint32_t> rows;
+  std::vector<double> weight;
+  std::vector<float> replicate_weight;
+
+  std::span<const float> replicates_of(std::size_t row) const {
+    return std::span{replicate_weight}.subspan(row * replicates, replicates);
+  }
+  double squared_weights = 0;
+};
+
+QuantileEstimator::QuantileEstimator(std::size_t replicates) : table_(std::make_unique<Table>()) {
+  table_->replicates = replicates;
+}
+QuantileEstimator::QuantileEstimator(QuantileEstimator&&) noexcept = default;
+QuantileEstimator& QuantileEstimator::operator=(QuantileEstimator&&) noexcept = default;
+QuantileEstimator::~QuantileEstimator() = default;
+
+void QuantileEstimator::add(double value, double weight, std::span<const float> replicate_weights) {
+  Table& table = *table_;
+  const auto [entry, is_new] = table.rows.try_emplace(value, static_cast<std::uint32_t>(table.weight.size()));
+  if (is_new) {
+    table.weight.push_back(0);
+    table.replicate_weight.resize(table.replicate_weight.size() + table.replicates);
+  }
+  table.weight[entry->second] += weight;
+  table.squared_weights += weight * weight;
+  for (std::size_t replicate = 0; replicate < table.replicates; ++replicate) {
+    table.replicate_weight[entry->second * table.replicates + replicate] += replicate_weights[replicate];
+  }
+}
+
+Estimate QuantileEstimator::result(double share, Verdict crawl_verdict) const {
+  const Table& table = *table_;
+  std::vector<std::pair<double, std::uint32_t>> sorted(table.rows.begin(), table.rows.end());
+  std::ranges::sort(sorted);
+  double total = 0;
+  for (const auto& [value, row] : sorted) total += table.weight[row];
+  if (total <= 0) return {.value = no_value, .verdict = without_convergence(crawl_verdict)};
+
+  const auto value_at = [&](double wanted) {
+    double below = 0;
+    for (const auto& [value, row] : sorted) {
+      below += table.weight[row];
+      if (below >= (wanted - 1e-12) * total && below > 0) return value;
+    }
+    return sorted.back().first;
+  };
+  const double quantile = value_at(share);
+  MeanEstimator at_or_below{table.replicates};
+  for (const auto& [value, row] : sorted) {
+    at_or_below.add(value <= quantile ? 1 : 0, table.weight[row], table.replicates_of(row));
+  }
+  const Estimate reached = at_or_below.result(crawl_verdict);
+  Estimate estimate{.value = quantile, .ess = reached.ess, .verdict = without_convergence(crawl_verdict)};
+  if (!reached.high) return estimate;
+  const double half_width = *reached.high - reached.value;
+  estimate.low = value_at(share - half_width);
+  estimate.high = value_at(share + half_width);
+  if (std::min(reached.ess, total * total / table.squared_weights) >= least_effective_size) {
+    estimate.verdict = crawl_verdict;
+  }
+  return estimate;
+}
+
+}  // namespace saunter
