@@ -1,0 +1,128 @@
+#include "sampling/memory_graph.hpp"
+
+#include <algorithm>
+
+#include "sampling/errors.hpp"
+#include "sampling/random.hpp"
+
+namespace saunter {
+namespace {
+
+constexpr std::uint64_t memory_draw_stream = 0xD2A3'0000'0000;
+
+std::int64_t groups_of(std::int64_t size, std::int64_t items) { return (items + size - 1) / size; }
+
+}  // namespace
+
+ServedGraph::ServedGraph(const Graph& graph) : graph_(graph), profiles_(graph.size()) {
+  std::size_t slots = 0;
+  bool all_listed = true;
+  for (std::size_t index = 0; index < size(); ++index) {
+    const AccountKey account = key_at(index);
+    const bool counted = is_member(graph.state(account));
+    const auto degree = graph.stated(account, Direction::followers) + graph.stated(account, Direction::following);
+    profiles_[index] = {counted ? degree : 0, graph.state(account), counted};
+    slots += graph.slots(account).size();
+    all_listed = all_listed && graph.is_listed(account);
+  }
+  if (!all_listed) listed_.reserve(slots);
+  bounds_.reserve(2 * size() + 1);
+  bounds_.push_back(all_listed && size() > 0 ? graph.slots(key_at(0)).data() : listed_.data());
+  for (std::size_t index = 0; index < 2 * size(); ++index) {
+    const auto list = graph.list(key_at(index / 2), static_cast<Direction>(index % 2));
+    if (!all_listed) {
+      std::ranges::copy_if(list, std::back_inserter(listed_), [&](AccountKey far) { return graph.is_listed(far); });
+    }
+    bounds_.push_back(all_listed ? list.data() + list.size() : listed_.data() + listed_.size());
+  }
+}
+
+MemoryGraph::MemoryGraph(const ServedGraph& served, const MemoryRules& rules)
+    : served_(served), rules_(rules), known_(served.size()), refused_(served.size()) {}
+
+Profile MemoryGraph::shown(AccountKey account) const {
+  Profile found = served_.profile(account);
+  if (found.state == AccountState::hidden_lists && !rules_.profiles_show_privacy) found.state = AccountState::ok;
+  if (found.degree > rules_.max_degree && found.state == AccountState::ok) found.state = AccountState::too_large;
+  return found;
+}
+
+std::optional<Profile> MemoryGraph::profile(AccountKey account) {
+  if (known_[index_of(account)] == Known::nothing) [[unlikely]] {
+    pay_for_profile(account);
+  } else {
+    ++spent_.cache_hits;
+  }
+  return shown(account);
+}
+
+bool MemoryGraph::profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) {
+  out.resize(accounts.size());
+  std::ranges::transform(accounts, out.begin(), [&](AccountKey account) { return *profile(account); });
+  return true;
+}
+
+std::optional<Neighbours> MemoryGraph::neighbours(AccountKey account) {
+  if (known_[index_of(account)] != Known::list) [[unlikely]] {
+    return first_neighbours(account);
+  }
+  ++spent_.cache_hits;
+  return served_.neighbours(account);
+}
+
+Neighbours MemoryGraph::first_neighbours(AccountKey account) {
+  if (known_[index_of(account)] == Known::nothing) pay_for_profile(account);
+  if (const auto state = shown(account).state; state != AccountState::ok) return {.state = state};
+  if (const auto state = served_.profile(account).state; state != AccountState::ok) {
+    if (!refused_[index_of(account)] && !rules_.costs.profile_carries_lists) spent_ += {.queries = 1, .requests = 1};
+    refused_[index_of(account)] = true;
+    return {.state = state};
+  }
+  if (!rules_.costs.profile_carries_lists) pay_for_list(account);
+  known_[index_of(account)] = Known::list;
+  return served_.neighbours(account);
+}
+
+void MemoryGraph::pay_for_profile(AccountKey account) {
+  known_[index_of(account)] = Known::profile;
+  ++spent_.queries;
+  ++spent_.records;
+  ++unsent_look_ups_;
+}
+
+void MemoryGraph::pay_for_list(AccountKey account) {
+  const Neighbours list = served_.neighbours(account);
+  const auto length = static_cast<std::int64_t>(list.slots.size());
+  ++spent_.queries;
+  spent_.records += length;
+  for (const Direction direction : {Direction::followers, Direction::following}) {
+    const std::int64_t entries = direction == Direction::followers ? list.followers : length - list.followers;
+    const std::int64_t least = served_.graph().stated(account, direction) > 0 ? 1 : 0;
+    spent_.requests += std::max(least, groups_of(rules_.costs.page_size, entries));
+  }
+  if (!rules_.costs.lists_carry_counts) return;
+  for (const AccountKey far : list.slots) known_[index_of(far)] = std::max(known_[index_of(far)], Known::profile);
+}
+
+std::optional<AccountKey> MemoryGraph::draw(std::uint64_t place) {
+  while (draws_.size() <= place) {
+    if (served_.size() == 0 || (draws_.empty() && probes_ > 100 * served_.size())) {
+      throw UsageError("the graph has no account that can be drawn");
+    }
+    const AccountKey account = key_at(Rng{rules_.random_seed, memory_draw_stream, probes_++}.below(served_.size()));
+    const Known before = known_[index_of(account)];
+    pay_for_profile(account);
+    known_[index_of(account)] = std::max(before, Known::profile);
+    if (served_.profile(account).counted) draws_.push_back(account);
+  }
+  return draws_[place];
+}
+
+const Spending& MemoryGraph::settle() {
+  if (unsent_look_ups_ > 0) spent_.requests += groups_of(rules_.costs.batch_size, unsent_look_ups_);
+  unsent_look_ups_ = 0;
+  spent_.money = rules_.costs.price_per_record * spent_.records;
+  return spent_;
+}
+
+}  // namespace saunter
