@@ -6,28 +6,10 @@
 #include <variant>
 #include <vector>
 
-#include "sampling/account.hpp"
+#include "sampling/account_record.hpp"
 #include "sampling/units.hpp"
 
 namespace saunter {
-
-struct Counts {
-  std::uint32_t followers = 0;
-  std::uint32_t following = 0;
-};
-
-// What a reply says of one account. All text is valid UTF-8.
-struct AccountRecord {
-  std::string id;  // empty only for a handle or position that names nobody
-  std::string handle;
-  AccountState state = AccountState::ok;
-  std::optional<Counts> counts;
-  std::optional<WallTime> created_at;
-  std::optional<std::int64_t> posts;
-  std::optional<bool> verified;
-  std::optional<bool> is_protected;
-  std::vector<std::optional<std::string>> fields;  // empty, or one for each of `AdapterSettings::fields`
-};
 
 // look_up, resolve and probe: one record for each subject or position, in the question's order, with a state that says
 // why where the reply had none. Where the question takes further requests, only `next` is set.

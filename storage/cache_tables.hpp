@@ -39,8 +39,8 @@ CREATE TABLE list(
 CREATE TABLE page(account INTEGER NOT NULL, direction INTEGER NOT NULL, members TEXT NOT NULL);  -- JSON array of keys
 CREATE INDEX page_by_list ON page(account, direction);
 
--- Uniform draws, in order: the account at the position that this attempt drew, or null.
-CREATE TABLE probe(attempt INTEGER PRIMARY KEY, account INTEGER);
+-- The positions of the id space that uniform draws have tried: the account there, or null.
+CREATE TABLE probe(position INTEGER PRIMARY KEY, account INTEGER);
 
 CREATE TABLE seed(place INTEGER PRIMARY KEY, account INTEGER NOT NULL);
 

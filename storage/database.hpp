@@ -18,6 +18,11 @@ enum class Access : std::uint8_t {
 // not saunter's. Waits up to a minute for a lock.
 SQLite::Database open_database(const std::filesystem::path& file, Access access);
 
+// Takes the write lock at once, so that a busy database is met before anything is changed.
+struct WriteTransaction : SQLite::Transaction {
+  explicit WriteTransaction(SQLite::Database& db) : Transaction(db, SQLite::TransactionBehavior::IMMEDIATE) {}
+};
+
 std::optional<std::string> read_meta(const SQLite::Database& db, const std::string& name);
 void write_meta(SQLite::Database& db, const std::string& name, const std::string& value);
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "sampling/account.hpp"
 #include "storage/database.hpp"
 
 namespace saunter {
@@ -13,11 +14,15 @@ namespace saunter {
 class Marker {
  public:
   explicit Marker(const SQLite::Database& db);
+  static void create_key(SQLite::Database& db);
 
   std::uint64_t operator()(std::string_view id) const;
 
  private:
   std::array<unsigned char, 16> key_{};
 };
+
+// Reduces an account's row to its key, its mark and an anonymous state, and deletes its own lists.
+void erase_account(SQLite::Database& db, AccountKey account, AccountState state, std::uint64_t mark);
 
 }  // namespace saunter

@@ -13,4 +13,7 @@ Trace read_trace(const SQLite::Database& db, std::uint32_t walkers);
 // The cached network, read-only: what it lacks stays "not yet". The database must outlive it.
 std::unique_ptr<GraphView> open_stored_graph(const SQLite::Database& db, std::uint32_t max_degree);
 
+std::size_t count_visits(const SQLite::Database& db);
+void append_visits(SQLite::Database& db, std::span<const Visit> visits);
+
 }  // namespace saunter

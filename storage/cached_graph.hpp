@@ -1,0 +1,62 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "sampling/account_record.hpp"
+#include "sampling/graph_view.hpp"
+#include "storage/sql.hpp"
+
+namespace saunter {
+
+// The network as the cache knows it. Every profile is in memory, at five bytes each; lists are read when asked for,
+// and those in recent use are kept.
+class CachedGraph final : public GraphView {
+ public:
+  CachedGraph(const SQLite::Database& db, std::uint32_t max_degree);
+
+  std::optional<Profile> profile(AccountKey account) override;
+  bool profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) override;
+  std::optional<Neighbours> neighbours(AccountKey account) override;
+  std::optional<AccountKey> draw(std::uint64_t) override { return std::nullopt; }
+  void release() override;
+
+  // What has been fetched of one list, whether or not that is all of it.
+  std::vector<AccountKey> listed_so_far(AccountKey account, Direction direction);
+
+  std::size_t size() const { return degrees_.size(); }
+  // `account` is a known key or the next one.
+  void set_profile(AccountKey account, AccountState state, const std::optional<Counts>& counts);
+  // From a row that starts with key, followers, following and state.
+  void load_profile(const Sql& row);
+
+ private:
+  struct Standing {
+    AccountState state : 7 = AccountState::ok;
+    bool has_counts : 1 = false;
+  };
+  struct List {
+    std::vector<AccountKey> slots;
+    std::uint32_t followers = 0;
+    AccountState state = AccountState::ok;
+  };
+  using Lists = boost::unordered_flat_map<AccountKey, List>;
+
+  std::optional<List> take_list(AccountKey account);
+
+  std::uint32_t max_degree_;
+  // Deques, because a vector needs three times its size while it grows.
+  std::deque<std::uint32_t> degrees_;
+  std::deque<Standing> standings_;
+  std::vector<bool> on_this_list_;
+  Lists recent_;
+  Lists older_;
+  std::size_t recent_bytes_ = 0;
+  std::size_t largest_list_bytes_ = 0;
+  Sql outcomes_;
+  Sql pages_;
+};
+
+}  // namespace saunter
