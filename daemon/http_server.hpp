@@ -18,13 +18,18 @@ class HttpServer {
   using Handler = std::function<Served(const HttpRequest&)>;
 
   // `listen` is HOST:PORT; port 0 picks a free one. Throws UsageError if it cannot listen there.
-  HttpServer(boost::asio::io_context& loop, const std::string& listen, Handler handler);
+  // With `gzip`, bodies are compressed for clients that ask.
+  HttpServer(boost::asio::io_context& loop, const std::string& listen, Handler handler, bool gzip = false);
+  HttpServer(const HttpServer&) = delete;
+  HttpServer& operator=(const HttpServer&) = delete;
+  // On the loop's thread, or once the loop has stopped.
   ~HttpServer();
 
   std::string url() const;
 
  private:
   struct Listener;
+  class Connection;
   std::shared_ptr<Listener> listener_;
 };
 

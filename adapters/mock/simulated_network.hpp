@@ -30,7 +30,9 @@ struct Tally {
   Money money;
   std::int64_t over_quota = 0;      // requests that it had to refuse
   std::int64_t repeated_pages = 0;  // list pages that it served whole more than once
-  std::int64_t faults = 0;
+  std::int64_t faults = 0;          // injected at random, or by an outage or a failing account
+  std::int64_t logins = 0;
+  std::int64_t refreshes = 0;  // of a login's tokens
 };
 
 // A graph behind one API's wire format, paging, quotas, billing and errors: a function of request and time.

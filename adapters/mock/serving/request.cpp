@@ -1,0 +1,85 @@
+#include "adapters/mock/serving/request.hpp"
+
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "sampling/units.hpp"
+
+namespace saunter::simulated {
+namespace {
+
+std::string percent_decoded(std::string_view text) {
+  if (text.find('%') == std::string_view::npos) return std::string{text};
+  int size = 0;
+  const std::unique_ptr<char, decltype(&curl_free)> decoded{
+      curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free};
+  return {decoded.get(), static_cast<std::size_t>(size)};
+}
+
+}  // namespace
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; !text.empty() && start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    parts.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
+Request::Request(const HttpRequest& http) : http_(http) {
+  const std::string_view url = http.url;
+  const std::string_view address = url.substr(0, url.find('?'));
+  const std::size_t scheme_end = address.find("://");
+  origin_ = address.substr(0, address.find('/', scheme_end == std::string_view::npos ? 0 : scheme_end + 3));
+  path_ = address.substr(origin_.size());
+  for (const std::string_view part : split(path_.substr(path_.empty() ? 0 : 1), '/')) {
+    parts_.push_back(percent_decoded(part));
+  }
+  for (const std::string_view pair : split(url.substr(std::min(url.size(), address.size() + 1)), '&')) {
+    const std::string_view name = pair.substr(0, pair.find('='));
+    parameters_.emplace_back(percent_decoded(name),
+                             percent_decoded(pair.substr(std::min(pair.size(), name.size() + 1))));
+  }
+}
+
+bool Request::has_path(std::string_view pattern) const {
+  for (const std::string& part : parts_) {
+    const std::string_view expected = pattern.substr(0, pattern.find('/'));
+    if (part.empty() || (expected != "*" && expected != part)) return false;
+    pattern.remove_prefix(std::min(pattern.size(), expected.size() + 1));
+  }
+  return pattern.empty();
+}
+
+std::optional<std::string_view> Request::parameter(std::string_view name) const {
+  for (const auto& [key, value] : parameters_) {
+    if (key == name) return value;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string_view> Request::parameters(std::string_view name) const {
+  std::vector<std::string_view> values;
+  for (const auto& [key, value] : parameters_) {
+    if (key == name) values.emplace_back(value);
+  }
+  return values;
+}
+
+std::optional<std::uint64_t> Request::whole(std::string_view name, std::uint64_t fallback) const {
+  const auto text = parameter(name);
+  return text ? parse_whole(*text) : fallback;
+}
+
+std::string_view Request::credentials(std::string_view scheme) const {
+  const std::string_view header = http_.headers.find("authorization").value_or("");
+  const bool matches = header.size() > scheme.size() && header[scheme.size()] == ' ' &&
+                       curl_strnequal(header.data(), scheme.data(), scheme.size()) != 0;
+  return matches ? header.substr(scheme.size() + 1) : "";
+}
+
+}  // namespace saunter::simulated
