@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -26,7 +27,7 @@ struct NetworkConfig {
   std::string api;
   std::string url;
   std::string relay_url;
-  std::string token;  // from token_file, SAUNTER_TOKEN or the systemd credential "token"; empty if there is none
+  std::string token;  // from the systemd credential "token", token_file or SAUNTER_TOKEN; empty if there is none
   std::string login;
   std::string contact;
   std::vector<std::string> fields;
@@ -65,5 +66,9 @@ struct Config {
 // Reads the config, the overrides (KEY=VALUE) and the files that they name. Throws UsageError with file, line and the
 // likely fix. What only an adapter can know (the API's name, its fields, its ids) is left for the caller to check.
 Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides);
+
+// The same, with every file read through `read`, which takes a path and a limit in bytes.
+using FileReader = std::function<std::string(const std::filesystem::path&, std::size_t)>;
+Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides, const FileReader& read);
 
 }  // namespace saunter

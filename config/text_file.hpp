@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace saunter {
+
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+// The whole of a file, unpacked if it is gzip, without a byte-order mark. Throws UsageError, also past `limit` bytes.
+std::string read_text_file(const std::filesystem::path& file, std::size_t limit);
+
+// Takes the first line off `text`. A line ends in LF, CRLF or CR.
+std::string_view take_line(std::string_view& text);
+
+// Without the white space around it, and the invisible characters that pasting brings along.
+std::string_view trim_blanks(std::string_view text);
+
+std::string ascii_lower(std::string_view text);
+
+// A user's text as a message shows it: in quotes, shortened, with control characters escaped.
+std::string shown(std::string_view text);
+
+}  // namespace saunter
