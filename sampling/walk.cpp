@@ -3,10 +3,13 @@
 #include <stdexcept>
 
 #include "sampling/errors.hpp"
+#include "sampling/walks/balanced.hpp"
 #include "sampling/walks/bfs.hpp"
+#include "sampling/walks/fewer_stays.hpp"
 #include "sampling/walks/mhrw.hpp"
 #include "sampling/walks/simple.hpp"
 #include "sampling/walks/uniform.hpp"
+#include "sampling/walks/usde.hpp"
 
 namespace saunter {
 namespace {
@@ -47,8 +50,15 @@ std::optional<std::vector<AccountKey>> choose_starts(const Plan& plan, std::span
 
 std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts) {
   switch (plan.method) {
+    case Method::balanced:
+      return make_balanced_walk(plan, std::move(starts));
     case Method::mhrw:
       return make_mhrw(plan, std::move(starts));
+    case Method::beta_mhrw:
+    case Method::reselect_mhrw:
+      return make_fewer_stays_walk(plan, std::move(starts));
+    case Method::usde:
+      return std::make_unique<UsdeWalk>(plan, std::move(starts));
     case Method::srw:
       return make_srw(plan, std::move(starts));
     case Method::nbrw:
@@ -57,7 +67,7 @@ std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts
       return make_bfs(std::move(starts));
     case Method::uniform:
       return make_uniform(plan);
-    default:
+    case Method::automatic:
       break;
   }
   throw std::logic_error("the plan names no walk");
