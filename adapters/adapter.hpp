@@ -19,6 +19,7 @@ struct Bucket {
   std::int64_t limit = 0;
   Duration window{0};
   bool polled = false;  // reported only in answer to Question::Kind::quota, which is asked once in each window
+  bool pace = false;    // only our own politeness, which `network.requests_per_second` replaces
 };
 
 struct IdRange {
@@ -85,7 +86,7 @@ struct AdapterSettings {
   std::string url;        // empty: the real service
   std::string relay_url;  // Bluesky; empty: `url` if that is set, else the real relay
   std::string token;
-  std::string login;    // Bluesky: the handle whose app password `token` is
+  std::string login;    // Bluesky: the handle whose app password `token` is. X: the client id of a refresh token
   std::string session;  // the last `Reading::session`
   std::string contact;
   std::vector<std::string> fields;

@@ -21,9 +21,9 @@ struct Question {
     resolve,  // profiles by handle (`subjects[i].handle`), at most `resolve_batch`
     list,     // one page of one list
     probe,    // which accounts stand at these positions of the id space, at most `probe_batch`
-    extent,   // the highest position of the id space
+    extent,   // a position at or a little above the highest of the id space
     quota,    // the state of the polled buckets
-    log_in,   // asked, alone, while `Adapter::needs_login`
+    log_in,   // asked, alone, while `Adapter::needs_login`; it also fetches robots.txt
   };
 
   Kind kind = Kind::look_up;

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "adapters/adapter.hpp"
+
+namespace saunter {
+
+NetworkInfo bluesky_network();
+
+}  // namespace saunter

@@ -1,0 +1,222 @@
+#include "adapters/client/client.hpp"
+
+#include <algorithm>
+
+#include "sampling/errors.hpp"
+
+namespace saunter {
+namespace {
+
+bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
+
+bool is_redirect(int status) {
+  return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+}
+
+std::string user_agent_with(std::string_view contact) {
+  std::string comment;
+  for (const char c : without_margins(contact)) {
+    const bool plain = c == ' ' || (is_visible_ascii(c) && c != '(' && c != ')' && c != '\\');
+    comment += plain ? std::string{c} : url_encoded({&c, 1});
+  }
+  return "saunter/" SAUNTER_VERSION + (comment.empty() ? "" : " (" + comment + ")");
+}
+
+std::string configured_server(const Dialect& dialect, const AdapterSettings& settings) {
+  if (settings.url.empty() && dialect.default_url.empty()) {
+    throw UsageError{fmt::format("{} needs network.url, the address of the server to crawl", dialect.title)};
+  }
+  return server_url(settings.url.empty() ? dialect.default_url : settings.url, "network.url", dialect.api_prefix);
+}
+
+std::vector<std::string_view> keys_of_fields(const Dialect& dialect, const std::vector<std::string>& names) {
+  std::vector<std::string_view> keys;
+  for (const auto& name : names) {
+    const auto field = std::ranges::find(dialect.fields, name, &ProfileField::name);
+    if (field == dialect.fields.end()) {
+      throw UsageError{fmt::format("network.fields: {} has no field \"{}\"; the choices are {}", dialect.title,
+                                   excerpt_of(name), fmt::join(dialect.field_names(), ", "))};
+    }
+    keys.push_back(field->key);
+  }
+  return keys;
+}
+
+}  // namespace
+
+std::vector<std::string_view> Dialect::field_names() const {
+  std::vector<std::string_view> names(fields.size());
+  std::ranges::transform(fields, names.begin(), &ProfileField::name);
+  return names;
+}
+
+Client::Client(const Dialect& dialect, const AdapterSettings& settings, Traits traits)
+    : traits_{std::move(traits)},
+      server_{configured_server(dialect, settings)},
+      token_{settings.token},
+      field_keys_{keys_of_fields(dialect, settings.fields)},
+      dialect_{dialect},
+      address_{Address::parse(server_).value_or(Address{})},
+      api_path_{server_.substr(address_.origin.size()) + std::string{dialect.api_prefix}},
+      user_agent_{user_agent_with(settings.contact)} {
+  if (settings.login.empty()) {
+    if (!std::ranges::all_of(token_, is_visible_ascii)) {
+      throw UsageError{"the token holds a space, a line break or a character outside ASCII; give the token alone"};
+    }
+    return;
+  }
+  if (!dialect.has_login) throw UsageError{fmt::format("{} has no use for network.login; remove it", dialect.title)};
+  if (token_.empty()) throw UsageError{"network.login needs its secret, in token_file or SAUNTER_TOKEN"};
+  login_.emplace(server_, settings.login, settings.session);
+}
+
+Reference Client::parse_reference(const Reference& given) const {
+  return parse_account_name(given, dialect_.naming, dialect_.title, server_);
+}
+
+Call Client::call(const Question& question) const {
+  auto made = question.kind == Kind::log_in && robots_are_due()
+                  ? Call{anonymous_get(Url{address_.origin + "/robots.txt"}), "robots"}
+                  : build(question);
+  if (const auto moved = redirects_.find(made.request.url); moved != redirects_.end()) made.request.url = moved->second;
+  return made;
+}
+
+HttpRequest Client::anonymous_get(const Url& url) const {
+  return {.url = url.text(), .headers = {{"user-agent", user_agent_}}};
+}
+
+HttpRequest Client::get(const Url& url) const {
+  auto request = anonymous_get(url);
+  const auto& token = login_ ? login_->access_token() : token_;
+  if (!token.empty()) request.headers.emplace_back("authorization", fmt::format("{} {}", dialect_.token_scheme, token));
+  return request;
+}
+
+HttpRequest Client::post(const Url& url, std::string_view content_type, std::string body) const {
+  auto request = get(url);
+  request.method = "POST";
+  request.headers.emplace_back("content-type", content_type);
+  request.body = std::move(body);
+  return request;
+}
+
+Reading Client::read(const Question& question, const HttpRequest& sent, const HttpResponse& response, WallTime now) {
+  Reply reply{question, sent, response, now, parser_.parse(response.body)};
+  try {
+    reply.reading.outcome = outcome_of(reply);
+  } catch (const MalformedReply& flaw) {
+    reply.reading.outcome = Fault{fmt::format("{}'s reply cannot be used: {}", dialect_.title, flaw.what())};
+  }
+  return std::move(reply.reading);
+}
+
+Outcome Client::outcome_of(Reply& reply) {
+  const bool of_robots = reply.question.kind == Kind::log_in && robots_are_due();
+  if (!of_robots) note_quota(reply);
+  if (is_redirect(reply.status()) && follow_redirect(reply)) return AskAgain{};
+  std::erase_if(redirects_, [&](const auto& redirect) { return redirect.second == reply.sent.url; });
+  if (of_robots) return read_robots(reply);
+  if (reply.succeeded() && !reply.body) throw MalformedReply{parser_.problem()};
+  if (is_redirect(reply.status())) return by_status(reply, "");
+
+  auto outcome = interpret(reply);
+  if (login_ && reply.succeeded() && reply.sent.method == "GET" && reply.sent.headers.find("authorization")) {
+    login_->accepted();
+  }
+  if (const auto* answer = std::get_if<Answer>(&outcome); answer && answer->next) {
+    for (const auto secret : secrets(reply.sent)) {
+      // A token of a few characters is a placeholder, and turns up in cursors by chance.
+      if (secret.size() >= 12 && answer->next->find(secret) != std::string::npos) {
+        throw MalformedReply{"its cursor repeats our token"};
+      }
+    }
+  }
+  return outcome;
+}
+
+bool Client::follow_redirect(const Reply& reply) {
+  const auto target = Address::parse(reply.header("location"), reply.sent.url);
+  const auto source = Address::parse(reply.sent.url);
+  if (!target || !source || target->origin != source->origin) return false;
+  bool chained = false;
+  for (auto& [from, to] : redirects_) {
+    if (to != reply.sent.url) continue;
+    to = target->url();
+    chained = true;
+  }
+  if (!chained) redirects_[reply.sent.url] = target->url();
+  return true;
+}
+
+Outcome Client::read_robots(const Reply& reply) {
+  if (reply.status() == 429 || (reply.status() >= 500 && reply.status() != 501)) return by_status(reply, "");
+  RobotRules rules{reply.succeeded() ? std::string_view{reply.response.body} : ""};
+  for (const auto path : dialect_.robot_paths) {
+    if (rules.allow(api_path_ + std::string{path})) continue;
+    return Stop{
+        fmt::format("{}/robots.txt forbids crawling this server's accounts; its administrator can allow the "
+                    "user agent \"saunter\" there",
+                    address_.origin)};
+  }
+  robots_ = std::move(rules);
+  return Answer{};
+}
+
+bool Client::robots_allow_lists(std::string_view collection, std::string_view account) const {
+  if (!robots_) return true;
+  const auto path = fmt::format("{}{}/{}/", api_path_, collection, account);
+  return robots_->allow(path + "followers") && robots_->allow(path + "following");
+}
+
+Outcome Client::by_status(const Reply& reply, std::string_view message) const {
+  const int status = reply.status();
+  if (is_redirect(status)) {
+    const auto target = Address::parse(reply.header("location"), reply.sent.url);
+    return Stop{said(reply, "moved to " + (target ? target->origin : "an unreadable address")) +
+                    "; saunter stays on the configured server, so correct network.url if you trust the other",
+                false};
+  }
+  auto reason = said(reply, message);
+  if (status == 429) return Limited{std::move(reason), reply.asked_wait()};
+  if (status >= 500 || status == 408 || status == 425 || status < 300) return Fault{std::move(reason)};
+  if (status == 401 && token_.empty()) return Stop{reason + "; this server wants a token, in network.token_file"};
+  if (status == 401) return Stop{"token rejected (" + reason + "); put a valid one in its place and run again"};
+  if (status == 402 || status == 403) return Stop{"access refused (" + reason + "); check what the token may read"};
+  return Stop{reason + "; check network.url and network.api", false};
+}
+
+Outcome Client::token_refused(const Reply& reply, std::string_view message) {
+  if (!login_) return by_status(reply, message);
+  Stop stop{"credentials refused (" + said(reply, message) + "); check network.login and the token"};
+  if (reply.question.kind == Kind::log_in ? login_->renewal_refused() : login_->read_refused(reply)) return AskAgain{};
+  return stop;
+}
+
+std::string Client::said(const Reply& reply, std::string_view message) const {
+  // Secrets go before the text is shortened, or half of one could remain.
+  std::string text{message.substr(0, 16'384)};
+  for (const auto secret : secrets(reply.sent)) {
+    for (const auto& form : {std::string{secret}, url_encoded(secret)}) {
+      for (auto at = text.find(form); at != std::string::npos; at = text.find(form, at + 3)) {
+        text.replace(at, form.size(), "***");
+      }
+    }
+  }
+  return fmt::format("{} answered {}{}{}", dialect_.title, reply.status(), text.empty() ? "" : ": ", excerpt_of(text));
+}
+
+std::vector<std::string_view> Client::secrets(const HttpRequest& sent) const {
+  const auto authorization = sent.headers.find("authorization").value_or("");
+  std::vector<std::string_view> all{token_, authorization.substr(authorization.find(' ') + 1)};
+  if (login_) all.insert(all.end(), {login_->access_token(), login_->refresh_token()});
+  std::erase(all, "");
+  return all;
+}
+
+void Client::read_fields(Json account, AccountRecord& record) const {
+  record.fields.reserve(field_keys_.size());
+  for (const auto key : field_keys_) record.fields.push_back(account[key].scalar());
+}
+
+}  // namespace saunter

@@ -1,0 +1,79 @@
+#include "adapters/client/references.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "adapters/client/text.hpp"
+#include "sampling/errors.hpp"
+
+namespace saunter {
+namespace {
+
+[[noreturn]] void refuse_name(std::string_view text, std::string_view why) {
+  throw UsageError{fmt::format("\"{}\" {}", excerpt_of(text), why)};
+}
+
+// 1.25E+18 or 1,25E+18, but not the possible handle 1e5.
+bool is_rounded_number(std::string_view text) {
+  const auto parts = pieces_of(text, "eE");
+  return parts.size() == 2 && text.find_first_of(".,+") != std::string_view::npos &&
+         text.find_first_not_of("0123456789.,+eE") == std::string_view::npos;
+}
+
+Reference named_by_link(std::string_view text, const Naming& naming, std::string_view title, std::string_view server) {
+  const auto address =
+      Address::parse(text.find("://") == std::string_view::npos ? "https://" + std::string{text} : std::string{text});
+  if (!address) refuse_name(text, fmt::format("is not a profile link; write it like {}", naming.example));
+  const auto home = Address::parse(server).value_or(Address{});
+  const auto is_ours = [&](std::string_view domain) { return is_within_domain(address->host, domain); };
+  if (address->host != home.host && std::ranges::none_of(naming.hosts, is_ours)) {
+    refuse_name(text, fmt::format("is a link to {}, but this crawl is of {} at {}", excerpt_of(address->host), title,
+                                  home.host));
+  }
+  std::string_view path = address->path;
+  if (address->host == home.host && path.starts_with(home.path + "/")) path.remove_prefix(home.path.size());
+  ProfileLink link{.address = *address};
+  for (const auto segment : pieces_of(path, "/")) link.path.push_back(url_decoded(segment));
+  const auto named = link.path.empty() ? std::nullopt : naming.in_link(link);
+  if (!named) refuse_name(text, fmt::format("is not a link to a profile; write it like {}", naming.example));
+  return *named;
+}
+
+}  // namespace
+
+bool is_decimal_id(std::string_view text) {
+  const auto id = parse_whole(text);
+  return id && *id <= INT64_MAX && (text.size() == 1 || text.front() != '0');
+}
+
+bool is_within_domain(std::string_view host, std::string_view domain) {
+  return host == domain || host.ends_with("." + std::string{domain});
+}
+
+Reference parse_account_name(const Reference& given, const Naming& naming, std::string_view title,
+                             std::string_view server) {
+  using Kind = Reference::Kind;
+  const auto text = without_margins(given.text);
+  if (is_rounded_number(text)) {
+    refuse_name(text,
+                "is a long number that a spreadsheet has rounded, so its last digits are lost; "
+                "format the column as text and enter the ids again");
+  }
+  auto named = text.find('/') == std::string_view::npos ? Reference{given.kind, std::string{text}}
+                                                        : named_by_link(text, naming, title, server);
+  if (named.text.starts_with('@')) named = {Kind::handle, named.text.substr(1)};
+  if (named.kind == Kind::unknown) {
+    named.kind = is_all_digits(named.text) || naming.is_id(named.text) ? Kind::id : Kind::handle;
+  }
+  if (named.kind == Kind::id) {
+    if (!naming.is_id(named.text)) refuse_name(text, fmt::format("is not an id on {}; put @ before a handle", title));
+    return named;
+  }
+  if (!naming.is_handle(named.text)) {
+    refuse_name(text, fmt::format("is not a handle on {}; write it like {}", title, naming.example));
+  }
+  return {Kind::handle, lowered(named.text)};
+}
+
+}  // namespace saunter

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "adapters/adapter.hpp"
+#include "adapters/client/json.hpp"
+
+namespace saunter {
+
+// A response while it is being read, with what led to it and what it has yielded besides its outcome.
+struct Reply {
+  const Question& question;
+  const HttpRequest& sent;
+  const HttpResponse& response;
+  WallTime now;
+  Json body;  // null if it is not JSON
+  Reading reading;
+
+  int status() const { return response.status; }
+  bool succeeded() const { return status() == 200; }
+  std::string_view header(std::string_view name) const { return response.headers.find(name).value_or(""); }
+
+  // The entries of an array of accounts, counted as records. Throws MalformedReply if it is no array.
+  std::vector<Json> records_in(Json array);
+  // One account, counted as a record.
+  Json record(Json account);
+
+  // Notes what the headers PREFIXlimit, PREFIXremaining and PREFIXreset say of a bucket.
+  void report_quota(std::string_view prefix, std::size_t bucket);
+  // When the header PREFIXreset says that the window ends, in epoch seconds or as an ISO time.
+  std::optional<WallTime> reset_time(std::string_view prefix) const;
+  // The wait that the server asks for: Retry-After, or else until a bucket that it reports as empty is reset.
+  std::optional<Duration> asked_wait() const;
+  Duration wait_until(WallTime reset) const;
+
+  // This parameter of the Link header's next page. The link itself is never requested, wherever it points.
+  std::optional<std::string> next_page(std::string_view parameter) const;
+};
+
+// A time in one of the older formats, such as HTTP's or "Tue Mar 04 05:06:07 +0800 2014".
+std::optional<WallTime> parse_written_time(std::string_view text);
+
+}  // namespace saunter

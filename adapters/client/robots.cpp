@@ -1,0 +1,62 @@
+#include "adapters/client/robots.hpp"
+
+#include <algorithm>
+
+#include "adapters/client/text.hpp"
+
+namespace saunter {
+namespace {
+
+// A pattern is a prefix in which * stands for any text, and a final $ for the end.
+bool robot_pattern_matches(std::string_view pattern, std::string_view path) {
+  const bool anchored = pattern.ends_with('$');
+  if (anchored) pattern.remove_suffix(1);
+  auto star = pattern.find('*');
+  if (star == std::string_view::npos) return anchored ? path == pattern : path.starts_with(pattern);
+  if (!path.starts_with(pattern.substr(0, star))) return false;
+  path.remove_prefix(star);
+  while (true) {
+    pattern.remove_prefix(star + 1);
+    star = pattern.find('*');
+    const auto literal = pattern.substr(0, star);
+    const auto at = path.find(literal);
+    if (at == std::string_view::npos) return false;
+    if (star == std::string_view::npos) return !anchored || path.ends_with(literal);
+    path.remove_prefix(at + literal.size());
+  }
+}
+
+}  // namespace
+
+RobotRules::RobotRules(std::string_view file) {
+  constexpr std::size_t longest_file = 512 * 1024;  // the RFC lets a reader ignore the rest
+  if (file.starts_with("\xEF\xBB\xBF")) file.remove_prefix(3);
+  std::vector<Rule> for_all;
+  bool named = false, to_us = false, to_all = false, in_rules = false;
+  for (auto line : pieces_of(file.substr(0, longest_file), "\r\n")) {
+    line = line.substr(0, line.find('#'));
+    const auto colon = line.find(':');
+    if (colon == std::string_view::npos) continue;
+    const auto key = lowered(without_margins(line.substr(0, colon)));
+    const auto value = without_margins(line.substr(colon + 1));
+    if (key == "user-agent") {
+      if (in_rules) to_us = to_all = in_rules = false;
+      if (lowered(value.substr(0, value.find('/'))) == "saunter") named = to_us = true;
+      if (value == "*") to_all = true;
+    } else if (key == "allow" || key == "disallow") {
+      in_rules = true;
+      if (!value.empty() && (to_us || to_all))
+        (to_us ? rules_ : for_all).push_back({std::string{value}, key == "allow"});
+    }
+  }
+  if (!named) rules_ = std::move(for_all);
+  std::ranges::sort(rules_, std::greater{},
+                    [](const Rule& rule) { return std::pair{rule.pattern.size(), rule.allows}; });
+}
+
+bool RobotRules::allow(std::string_view path) const {
+  const auto rule = std::ranges::find_if(rules_, [&](const Rule& r) { return robot_pattern_matches(r.pattern, path); });
+  return rule == rules_.end() || rule->allows;
+}
+
+}  // namespace saunter

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace saunter {
+
+// What a robots.txt (RFC 9309) says to the agent "saunter".
+class RobotRules {
+ public:
+  RobotRules() = default;
+  explicit RobotRules(std::string_view file);
+
+  bool allow(std::string_view path) const;
+
+ private:
+  struct Rule {
+    std::string pattern;
+    bool allows = false;
+  };
+
+  std::vector<Rule> rules_;  // the one that takes precedence first
+};
+
+}  // namespace saunter

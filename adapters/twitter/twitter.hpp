@@ -1,0 +1,9 @@
+#pragma once
+
+#include "adapters/adapter.hpp"
+
+namespace saunter {
+
+NetworkInfo twitter_network();
+
+}  // namespace saunter
