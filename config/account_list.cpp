@@ -108,14 +108,12 @@ AccountColumn unheaded_column(const TableFile& table, std::span<const TableRow> 
              "or the heading id, handle or url above their column");
 }
 
-// In a list of one column, a handle such as "user" must not turn the accounts above it into titles.
+// In a list without headings, a cell such as "user" must not turn the accounts above it into titles.
 void refuse_accounts_among_titles(const TableFile& table) {
   for (const TableRow& title : table.titles()) {
     const std::string_view first = entry_in(title.cells.front());
-    const bool one_word = !first.empty() && first.find(' ') == std::string_view::npos;
-    const bool as_wide_as_data = title.cells.size() == table.headings().size() && !first.ends_with(':');
-    if (one_word &&
-        (is_marked_as_account(first) || (as_wide_as_data && (title.cells.size() == 1 || is_all_digits(first))))) {
+    if (first.empty() || first.ends_with(':') || first.find(' ') != std::string_view::npos) continue;
+    if (is_marked_as_account(first) || title.cells.size() == table.headings().size()) {
       table.fail(title.line, fmt::format("{} could be an account, but line {} looks like the headings; put # before a "
                                          "title, or @ before a handle that looks like a heading",
                                          shown(first), table.heading_line()));

@@ -21,11 +21,16 @@ std::string checked_token(std::string_view text, std::string_view source) {
   return std::string{token};
 }
 
+// systemd copies a credential only at the start, so on a reload our unit puts a fresh copy in another place.
 std::string token_from_credential(const FileReader& read) {
+  const char* reloaded = std::getenv("SAUNTER_RELOADED_TOKEN");
   const char* folder = std::getenv("CREDENTIALS_DIRECTORY");
   if (folder == nullptr) return {};
-  const auto file = std::filesystem::path{folder} / "token";
-  return std::filesystem::exists(file) ? checked_token(read(file, mebibyte), "the systemd credential \"token\"") : "";
+  for (const auto& file :
+       {std::filesystem::path{reloaded == nullptr ? "" : reloaded}, std::filesystem::path{folder} / "token"}) {
+    if (std::filesystem::exists(file)) return checked_token(read(file, mebibyte), "the systemd credential \"token\"");
+  }
+  return {};
 }
 
 std::string token_from_file(const Setting& setting, const FileReader& read) {
