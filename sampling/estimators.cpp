@@ -32,17 +32,28 @@ double jackknife_variance(double value, std::span<const double> replicate_values
 
 MeanEstimator::MeanEstimator(std::size_t replicates) : replicates_(replicates) {}
 
-void MeanEstimator::add(double value, double weight, std::span<const float> replicate_weights) {
+template <class Number>
+void MeanEstimator::accumulate(double value, double weight, double squared_weights,
+                               std::span<const Number> replicate_weights) {
   if (!origin_) origin_ = value;
   const double distance = value - *origin_;
   whole_.weight += weight;
   whole_.weighted_value += weight * distance;
   weighted_squares_ += weight * distance * distance;
-  squared_weights_ += weight * weight;
+  squared_weights_ += squared_weights;
   for (std::size_t replicate = 0; replicate < replicates_.size(); ++replicate) {
     replicates_[replicate].weight += replicate_weights[replicate];
     replicates_[replicate].weighted_value += replicate_weights[replicate] * distance;
   }
+}
+
+void MeanEstimator::add(double value, double weight, std::span<const float> replicate_weights) {
+  accumulate(value, weight, weight * weight, replicate_weights);
+}
+
+void MeanEstimator::add_group(double value, double weight, double squared_weights,
+                              std::span<const double> replicate_weights) {
+  accumulate(value, weight, squared_weights, replicate_weights);
 }
 
 Estimate MeanEstimator::result(Verdict crawl_verdict) const {
@@ -73,13 +84,11 @@ Estimate MeanEstimator::result(Verdict crawl_verdict) const {
 struct QuantileEstimator::Table {
   std::size_t replicates = 0;
   boost::unordered_flat_map<double, std::uint32_t> rows;
-  std::vector<double> weight;
-  std::vector<float> replicate_weight;
+  // For each distinct value: its weight, its squared weights, and its weight in each replicate.
+  std::vector<double> sums;
 
-  std::span<const float> replicates_of(std::size_t row) const {
-    return std::span{replicate_weight}.subspan(row * replicates, replicates);
-  }
-  double squared_weights = 0;
+  std::size_t width() const { return replicates + 2; }
+  double weight(std::size_t row) const { return sums[row * width()]; }
 };
 
 QuantileEstimator::QuantileEstimator(std::size_t replicates) : table_(std::make_unique<Table>()) {
@@ -91,16 +100,24 @@ QuantileEstimator::~QuantileEstimator() = default;
 
 void QuantileEstimator::add(double value, double weight, std::span<const float> replicate_weights) {
   Table& table = *table_;
-  const auto [entry, is_new] = table.rows.try_emplace(value, static_cast<std::uint32_t>(table.weight.size()));
-  if (is_new) {
-    table.weight.push_back(0);
-    table.replicate_weight.resize(table.replicate_weight.size() + table.replicates);
-  }
-  table.weight[entry->second] += weight;
-  table.squared_weights += weight * weight;
+  const auto [entry, is_new] = table.rows.try_emplace(value, static_cast<std::uint32_t>(table.rows.size()));
+  if (is_new) table.sums.resize(table.sums.size() + table.width());
+  const auto sums = std::span{table.sums}.subspan(entry->second * table.width());
+  sums[0] += weight;
+  sums[1] += weight * weight;
   for (std::size_t replicate = 0; replicate < table.replicates; ++replicate) {
-    table.replicate_weight[entry->second * table.replicates + replicate] += replicate_weights[replicate];
+    sums[2 + replicate] += replicate_weights[replicate];
   }
+}
+
+Estimate QuantileEstimator::share_between(double low, double high, Verdict crawl_verdict) const {
+  const Table& table = *table_;
+  MeanEstimator share{table.replicates};
+  for (const auto& [value, row] : table.rows) {
+    const auto sums = std::span{table.sums}.subspan(row * table.width(), table.width());
+    share.add_group(low <= value && value < high ? 1 : 0, sums[0], sums[1], sums.subspan(2));
+  }
+  return share.result(crawl_verdict);
 }
 
 Estimate QuantileEstimator::result(double share, Verdict crawl_verdict) const {
@@ -108,30 +125,25 @@ Estimate QuantileEstimator::result(double share, Verdict crawl_verdict) const {
   std::vector<std::pair<double, std::uint32_t>> sorted(table.rows.begin(), table.rows.end());
   std::ranges::sort(sorted);
   double total = 0;
-  for (const auto& [value, row] : sorted) total += table.weight[row];
+  for (const auto& [value, row] : sorted) total += table.weight(row);
   if (total <= 0) return {.value = no_value, .verdict = without_convergence(crawl_verdict)};
 
   const auto value_at = [&](double wanted) {
     double below = 0;
     for (const auto& [value, row] : sorted) {
-      below += table.weight[row];
+      below += table.weight(row);
       if (below >= (wanted - 1e-12) * total && below > 0) return value;
     }
     return sorted.back().first;
   };
   const double quantile = value_at(share);
-  MeanEstimator at_or_below{table.replicates};
-  for (const auto& [value, row] : sorted) {
-    at_or_below.add(value <= quantile ? 1 : 0, table.weight[row], table.replicates_of(row));
-  }
-  const Estimate reached = at_or_below.result(crawl_verdict);
-  Estimate estimate{.value = quantile, .ess = reached.ess, .verdict = without_convergence(crawl_verdict)};
-  if (!reached.high) return estimate;
-  const double half_width = *reached.high - reached.value;
-  estimate.low = value_at(share - half_width);
-  estimate.high = value_at(share + half_width);
-  if (std::min(reached.ess, total * total / table.squared_weights) >= least_effective_size) {
-    estimate.verdict = crawl_verdict;
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const Estimate reached = share_between(-infinity, std::nextafter(quantile, infinity), crawl_verdict);
+  Estimate estimate{.value = quantile, .ess = reached.ess, .verdict = reached.verdict};
+  if (reached.high) {
+    const double half_width = *reached.high - reached.value;
+    estimate.low = value_at(share - half_width);
+    estimate.high = value_at(share + half_width);
   }
   return estimate;
 }

@@ -22,10 +22,15 @@ class MeanEstimator {
   explicit MeanEstimator(std::size_t replicates);
 
   void add(double value, double weight, std::span<const float> replicate_weights);
+  // Many accounts with one value: their summed weights, and the sum of their squared weights.
+  void add_group(double value, double weight, double squared_weights, std::span<const double> replicate_weights);
   // The value is NaN if nothing with weight was added. There is no interval if some replicate has no weight.
   Estimate result(Verdict crawl_verdict) const;
 
  private:
+  template <class Number>
+  void accumulate(double value, double weight, double squared_weights, std::span<const Number> replicate_weights);
+
   struct Sums {
     double weight = 0;
     double weighted_value = 0;
@@ -49,6 +54,8 @@ class QuantileEstimator {
   void add(double value, double weight, std::span<const float> replicate_weights);
   // The least value with at least this share of the weight at or below it.
   Estimate result(double share, Verdict crawl_verdict) const;
+  // The share with low <= value < high: what a MeanEstimator gives for that yes/no variable.
+  Estimate share_between(double low, double high, Verdict crawl_verdict) const;
 
  private:
   struct Table;

@@ -83,4 +83,26 @@ Weights weigh(const Plan& plan, const Trace& trace, GraphView& graph) {
   return weights;
 }
 
+std::vector<std::vector<double>> running_means(const Plan& plan, const Trace& trace, GraphView& graph,
+                                               const std::function<double(AccountKey)>& value_of,
+                                               std::span<const std::size_t> rounds) {
+  std::vector<std::vector<double>> means(trace.walkers);
+  for (std::size_t walker = 0; walker < trace.walkers; ++walker) {
+    Credits credits;
+    std::size_t round = 0;
+    for (const std::size_t end : rounds) {
+      for (; round < std::min(end, trace.rounds()); ++round)
+        credit_visit(plan, trace.at(round, walker), 0, graph, credits);
+      double weight = 0;
+      double sum = 0;
+      for (const auto& [account, parts] : credits) {
+        weight += parts[0];
+        sum += parts[0] * value_of(account);
+      }
+      means[walker].push_back(sum / weight);
+    }
+  }
+  return means;
+}
+
 }  // namespace saunter

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -43,6 +44,7 @@ struct Weights {
   std::vector<float> replicate_weight;  // `replicates` values for each account; each replicate sums to 1
   Diagnosis diagnosis;
   std::optional<Estimate> population_size;
+  std::optional<Estimate> reciprocity;  // the share of follows that are returned
 
   std::span<const float> replicates_of(std::size_t row) const {
     return std::span{replicate_weight}.subspan(row * replicates, replicates);
@@ -51,5 +53,11 @@ struct Weights {
 
 // Asks the graph only for what the walk asked for.
 Weights weigh(const Plan& plan, const Trace& trace, GraphView& graph);
+
+// result[walker][i] is that walker's own weighted mean over its first rounds[i] rounds, or NaN if it has none yet.
+// `rounds` ascend.
+std::vector<std::vector<double>> running_means(const Plan& plan, const Trace& trace, GraphView& graph,
+                                               const std::function<double(AccountKey)>& value_of,
+                                               std::span<const std::size_t> rounds);
 
 }  // namespace saunter
