@@ -3,15 +3,21 @@
 #include <algorithm>
 
 #include "adapters/adapter.hpp"
+#include "adapters/bluesky/bluesky.hpp"
 #include "adapters/client/text.hpp"
+#include "adapters/gitea/gitea.hpp"
+#include "adapters/github/github.hpp"
+#include "adapters/mastodon/mastodon.hpp"
 #include "adapters/mock/plain_client.hpp"
 #include "adapters/twitter/twitter.hpp"
+#include "adapters/weibo/weibo.hpp"
 #include "sampling/errors.hpp"
 
 namespace saunter {
 
 std::span<const NetworkInfo> networks() {
-  static const std::vector<NetworkInfo> all{twitter_network(), plain_mock_network()};
+  static const std::vector<NetworkInfo> all{twitter_network(), weibo_network(), bluesky_network(),   mastodon_network(),
+                                            github_network(),  gitea_network(), plain_mock_network()};
   return all;
 }
 

@@ -54,9 +54,9 @@ Client::Client(const Dialect& dialect, const AdapterSettings& settings, Traits t
     : traits_{std::move(traits)},
       server_{configured_server(dialect, settings)},
       token_{settings.token},
+      address_{Address::parse(server_).value_or(Address{})},
       field_keys_{keys_of_fields(dialect, settings.fields)},
       dialect_{dialect},
-      address_{Address::parse(server_).value_or(Address{})},
       api_path_{server_.substr(address_.origin.size()) + std::string{dialect.api_prefix}},
       user_agent_{user_agent_with(settings.contact)} {
   if (settings.login.empty()) {
@@ -76,7 +76,7 @@ Reference Client::parse_reference(const Reference& given) const {
 
 Call Client::call(const Question& question) const {
   auto made = question.kind == Kind::log_in && robots_are_due()
-                  ? Call{anonymous_get(Url{address_.origin + "/robots.txt"}), "robots"}
+                  ? Call{anonymous_get(Url{address_.origin + "/robots.txt"}), login_ ? "login" : "robots"}
                   : build(question);
   if (const auto moved = redirects_.find(made.request.url); moved != redirects_.end()) made.request.url = moved->second;
   return made;

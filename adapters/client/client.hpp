@@ -84,6 +84,7 @@ class Client : public Adapter {
   Traits traits_;
   const std::string server_;
   const std::string token_;
+  const Address address_;
   std::vector<std::string_view> field_keys_;  // in the order of `network.fields`
   std::optional<Login> login_;
 
@@ -95,13 +96,15 @@ class Client : public Adapter {
   std::vector<std::string_view> secrets(const HttpRequest& sent) const;
 
   const Dialect& dialect_;
-  const Address address_;
   const std::string api_path_;
   const std::string user_agent_;
   JsonParser parser_;
   std::optional<RobotRules> robots_;
   std::map<std::string, std::string> redirects_;  // from a URL that we build to where it leads, until that has answered
 };
+
+// For servers that publish no limit.
+inline Bucket polite_pace(std::string name) { return {std::move(name), 50, std::chrono::seconds{5}, false, true}; }
 
 template <class SomeClient>
 std::unique_ptr<Adapter> make_client(const AdapterSettings& settings) {

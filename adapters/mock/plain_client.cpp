@@ -22,7 +22,7 @@ const Dialect& plain_dialect() {
 Traits plain_traits() {
   return {.costs = {.page_size = 1'000'000, .batch_size = 1, .profile_carries_lists = true},
           .max_parallel = 64,
-          .buckets = {{.name = "requests", .limit = 1'000'000, .window = std::chrono::seconds{1}}}};
+          .buckets = {{.name = "requests", .limit = 1'000'000, .window = std::chrono::seconds{1}, .pace = true}}};
 }
 
 // The papers' model: one query gives an account's attributes and the ids of all its neighbours.
