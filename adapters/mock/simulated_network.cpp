@@ -18,7 +18,9 @@ struct Maker {
 };
 
 constexpr std::array makers{
-    Maker{"twitter", make_twitter},
+    Maker{"twitter", make_twitter},     Maker{"weibo", make_weibo},
+    Maker{"bluesky", make_bluesky},     Maker{"mastodon", make_mastodon, true},
+    Maker{"github", make_github, true}, Maker{"gitea", make_gitea, true},
     Maker{"mock", make_plain},
 };
 

@@ -11,6 +11,7 @@ std::vector<Command> all_commands() {
       // Results.
 
       // Simulated networks.
+      mock_command(),
 
       // Comparing methods.
   };

@@ -6,6 +6,9 @@
 
 namespace saunter {
 
+// Simulated networks.
+Command mock_command();
+
 // In the order of `saunter --help`.
 std::vector<Command> all_commands();
 

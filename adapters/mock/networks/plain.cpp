@@ -26,9 +26,9 @@ class PlainServer : public ApiServer {
     }
     if (settings().quota) {
       const bool admitted = admit(window_);
-      add_header("x-rate-limit-limit", window_.limit());
-      add_header("x-rate-limit-remaining", window_.remaining());
-      add_header("x-rate-limit-reset", window_.end_in_epoch_seconds());
+      set_header("x-rate-limit-limit", window_.limit());
+      set_header("x-rate-limit-remaining", window_.remaining());
+      set_header("x-rate-limit-reset", window_.end_in_epoch_seconds());
       if (!admitted) return failure(request, 429);
     }
     if (request.is_get("accounts/*")) return account(request.part(1));

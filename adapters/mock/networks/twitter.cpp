@@ -1,4 +1,4 @@
-// X API v2, with an app token on the pay-per-use plan.
+// X API v2, with an app token or a user's refresh token, on the pay-per-use plan.
 
 #include <fmt/format.h>
 
@@ -28,14 +28,17 @@ class TwitterServer : public ApiServer {
   };
 
   HttpResponse answer(const Request& request) override {
+    if (request.is_post("2/oauth2/token")) return refresh(request);
     const auto* route = std::ranges::find_if(routes, [&](std::string_view path) { return request.is_get(path); });
     if (route == routes.end()) return {404};
-    if (check_token(request.credentials("Bearer")) != TokenState::valid) return problem(401, "Unauthorized");
+    const std::string_view token = request.credentials("Bearer");
+    const TokenState state = token.starts_with("access.") ? check_issued_token("access", token) : check_token(token);
+    if (state != TokenState::valid) return problem(401, "Unauthorized");
     QuotaWindow& window = windows_[static_cast<std::size_t>(route - routes.begin())];
     const bool admitted = admit(window);
-    add_header("x-rate-limit-limit", window.limit());
-    add_header("x-rate-limit-remaining", window.remaining());
-    add_header("x-rate-limit-reset", window.end_in_epoch_seconds());
+    set_header("x-rate-limit-limit", window.limit());
+    set_header("x-rate-limit-remaining", window.remaining());
+    set_header("x-rate-limit-reset", window.end_in_epoch_seconds());
     if (!admitted) return failure(request, 429);
 
     fields_ = read_fields(request.parameter("user.fields").value_or(""));
@@ -61,6 +64,22 @@ class TwitterServer : public ApiServer {
                                iso_text(now() + std::chrono::days{30})));
     }
     return typed(402, "credits-depleted", R"("title":"Payment Required","detail":"credits depleted","status":402)");
+  }
+
+  // A refresh token works once.
+  HttpResponse refresh(const Request& request) {
+    const HttpRequest as_query{.url = "?" + request.body()};
+    const Request form{as_query};
+    const std::string_view token = form.parameter("refresh_token").value_or("");
+    const bool known =
+        check_issued_token("refresh", token) == TokenState::valid || check_token(token) == TokenState::valid;
+    if (form.parameter("grant_type") != "refresh_token" || !known || !spend_refresh_token(token, Duration{0})) {
+      return json_reply(400, R"({"error":"invalid_request","error_description":"The token was invalid."})");
+    }
+    return json_reply(
+        200, fmt::format(R"({{"token_type":"bearer","expires_in":{},"access_token":"{}","refresh_token":"{}"}})",
+                         access_token_lifetime().count() / 1000, issue_token("access", access_token_lifetime()),
+                         issue_token("refresh", std::chrono::days{180})));
   }
 
   static HttpResponse problem(int status, std::string_view title) {

@@ -90,6 +90,10 @@ Served ApiServer::serve_with_faults(const Request& request) {
 }
 
 HttpResponse ApiServer::answer_and_bill(const Request& request) {
+  if (request.is_get("robots.txt")) {
+    const char* rules = settings_.robots_forbidden ? "User-agent: *\nDisallow: /\n" : "User-agent: *\nAllow: /\n";
+    return {200, {{"content-type", "text/plain"}}, rules};
+  }
   HttpResponse response;
   try {
     response = answer(request);
@@ -132,7 +136,8 @@ void ApiServer::check_quirks(std::string_view api) const {
   }
 }
 
-void ApiServer::add_header(std::string name, std::string value) {
+void ApiServer::set_header(std::string name, std::string value) {
+  std::erase_if(exchange_.headers, [&](const auto& header) { return header.first == name; });
   exchange_.headers.emplace_back(std::move(name), std::move(value));
 }
 
@@ -142,6 +147,26 @@ TokenState ApiServer::check_token(std::string_view token) {
   if (!settings_.token_lifetime) return TokenState::valid;
   const WallTime first_used = tokens_first_used_.emplace(token, now()).first->second;
   return now() - first_used < *settings_.token_lifetime ? TokenState::valid : TokenState::expired;
+}
+
+// KIND.EXPIRY.SERIAL, so that a token saved by a client still works when the mock has been restarted.
+std::string ApiServer::issue_token(std::string_view kind, Duration lifetime) const {
+  return fmt::format("{}.{}.{}", kind, (now() + lifetime).time_since_epoch().count(), tally_.requests);
+}
+
+TokenState ApiServer::check_issued_token(std::string_view kind, std::string_view token) const {
+  if (token.empty()) return TokenState::absent;
+  const auto parts = split(token, '.');
+  const auto expiry = parts.size() == 3 && parts[0] == kind ? parse_whole(parts[1]) : std::nullopt;
+  if (!expiry) return TokenState::wrong;
+  return now() < WallTime{Duration{*expiry}} ? TokenState::valid : TokenState::expired;
+}
+
+bool ApiServer::spend_refresh_token(std::string_view token, Duration grace) {
+  const auto [use, is_first] = refresh_tokens_used_.emplace(token, now());
+  if (!is_first && now() - use->second >= grace) return false;
+  ++tally_.refreshes;
+  return true;
 }
 
 QuotaWindow ApiServer::quota(std::int64_t limit, Duration length, std::optional<Duration> zone) const {

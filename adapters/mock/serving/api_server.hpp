@@ -31,6 +31,12 @@ struct Refusal : std::exception {
   HttpResponse response;
 };
 
+// Part of a directory; empty past its end.
+inline std::span<const AccountKey> slice(std::span<const AccountKey> all, std::uint64_t start, std::uint64_t most) {
+  start = std::min(start, all.size());
+  return all.subspan(start, std::min(most, all.size() - start));
+}
+
 enum class TokenState : std::uint8_t { valid, absent, wrong, expired };
 
 struct PageRequest {
@@ -70,11 +76,19 @@ class ApiServer : public SimulatedNetwork {
   const Roster& roster() const { return roster_; }
   WallTime now() const { return exchange_.now; }
   bool quirk(std::string_view name);
-  // Adds a header to the reply, whatever that turns out to be.
-  void add_header(std::string name, std::string value);
-  void add_header(std::string name, std::int64_t value) { add_header(std::move(name), std::to_string(value)); }
+  // Sets a header of the reply, whatever that turns out to be.
+  void set_header(std::string name, std::string value);
+  void set_header(std::string name, std::int64_t value) { set_header(std::move(name), std::to_string(value)); }
 
+  // A token that the user brought.
   TokenState check_token(std::string_view token);
+  // The tokens of a login. `kind` is a word such as "access".
+  std::string issue_token(std::string_view kind, Duration lifetime) const;
+  TokenState check_issued_token(std::string_view kind, std::string_view token) const;
+  Duration access_token_lifetime() const { return settings_.token_lifetime.value_or(std::chrono::hours{2}); }
+  // False if it was first spent at least `grace` ago.
+  bool spend_refresh_token(std::string_view token, Duration grace);
+
   // The API's own quota, unless the options replace its figures.
   QuotaWindow quota(std::int64_t limit, Duration length, std::optional<Duration> zone = {}) const;
   // Takes points from the window, or tallies a breach.
@@ -86,6 +100,8 @@ class ApiServer : public SimulatedNetwork {
   std::optional<AccountKey> named(std::optional<AccountKey> account, StateSet left_out);
 
   Page cut_page(const PageRequest& asked);
+  // For APIs that number their pages, from 1.
+  Page cut_numbered_page(PageRequest asked, std::uint64_t number);
   bool follows(AccountKey source, AccountKey target);
   // An opaque cursor of 24 characters that holds a page's `next`. Reading it gives nothing if it is another list's.
   std::string cursor_for(const PageRequest& list, std::uint64_t position) const;
@@ -94,7 +110,6 @@ class ApiServer : public SimulatedNetwork {
 
   void count_record() { ++exchange_.records; }
   void count_login() { ++tally_.logins; }
-  void count_refresh() { ++tally_.refreshes; }
 
  private:
   // What is known of the request being served.
@@ -120,6 +135,7 @@ class ApiServer : public SimulatedNetwork {
   Exchange exchange_;
   Tally tally_;
   std::map<std::string, WallTime, std::less<>> tokens_first_used_;
+  std::map<std::string, WallTime, std::less<>> refresh_tokens_used_;
   boost::unordered_flat_set<std::uint64_t> pages_served_;
   std::pair<std::time_t, std::string> last_date_;
 };

@@ -13,6 +13,8 @@ namespace saunter::simulated {
 
 // Any text as a JSON string, with its quotes.
 std::string json_quoted(std::string_view text);
+// Empty unless `json` is an object with a string of that name.
+std::string json_member(std::string_view json, const char* name);
 
 // JSON that is appended piece by piece, since a tree would cost more than the client's whole work on a page.
 // Text goes in as it is, and a time as 2020-01-01T00:00:00.

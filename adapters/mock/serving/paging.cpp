@@ -47,6 +47,12 @@ Page ApiServer::cut_page(const PageRequest& asked) {
   return page;
 }
 
+Page ApiServer::cut_numbered_page(PageRequest asked, std::uint64_t number) {
+  asked.always_full = true;
+  asked.position = (std::clamp<std::uint64_t>(number, 1, unlimited) - 1) * asked.limit;
+  return cut_page(asked);
+}
+
 bool ApiServer::follows(AccountKey source, AccountKey target) {
   const auto list = roster_.list(source, Direction::following, gone);
   return std::ranges::find(list, target) != list.end();

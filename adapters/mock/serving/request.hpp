@@ -26,6 +26,8 @@ class Request {
   const std::string& part(std::size_t place) const { return parts_[place]; }
   std::string_view origin() const { return origin_; }
   std::string_view path() const { return path_; }
+  // The path with the query.
+  std::string_view target() const { return std::string_view{http_.url}.substr(origin_.size()); }
 
   std::optional<std::string_view> parameter(std::string_view name) const;
   std::vector<std::string_view> parameters(std::string_view name) const;

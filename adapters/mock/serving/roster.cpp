@@ -62,6 +62,7 @@ void Roster::advance(Duration elapsed) {
   if (drift <= drift_) return;
   drift_ = drift;
   long_lists_.clear();
+  directories_.clear();
 }
 
 double Roster::chance(Draw purpose, AccountKey account, std::uint64_t other) const {
@@ -85,21 +86,42 @@ std::optional<AccountKey> Roster::find_id(std::uint64_t id) const {
   return graph_->find((id - long_id_base) / long_id_stride);
 }
 
-std::optional<AccountKey> Roster::find_handle(std::string_view handle) const {
-  if (handle.empty()) return std::nullopt;
+std::optional<AccountKey> Roster::find_after(char initial, std::string_view handle) const {
+  if (handle.size() < 2 || std::tolower(static_cast<unsigned char>(handle[0])) != initial) return std::nullopt;
+  if (handle.size() > 2 && handle[1] == '0') return std::nullopt;
   const auto number = parse_whole(handle.substr(1));
-  const auto account = number ? graph_->find(*number) : std::nullopt;
-  if (!account) return std::nullopt;
-  const std::string current = this->handle(*account);
-  const bool matches =
-      current.size() == handle.size() && current[0] == std::tolower(static_cast<unsigned char>(handle[0]));
-  return matches ? account : std::nullopt;
+  return number ? graph_->find(*number) : std::nullopt;
+}
+
+std::optional<AccountKey> Roster::find_handle(std::string_view handle) const {
+  if (const auto account = find_after('u', handle)) return is_renamed(*account) ? std::nullopt : account;
+  const auto account = find_after('r', handle);
+  return account && is_renamed(*account) ? account : std::nullopt;
+}
+
+std::optional<AccountKey> Roster::find_former_handle(std::string_view handle) const {
+  const auto account = find_after('u', handle);
+  return account && is_renamed(*account) ? account : std::nullopt;
 }
 
 std::size_t Roster::first_above(std::uint64_t id) const {
   const auto places = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(graph_->size()));
   const auto found = std::ranges::upper_bound(places, id, {}, [&](std::size_t at) { return this->id(key_at(at)); });
   return static_cast<std::size_t>(found - places.begin());
+}
+
+std::vector<AccountKey> Roster::run_from(std::uint64_t place, std::uint64_t most, StateSet left_out) const {
+  std::vector<AccountKey> accounts;
+  for (; place < graph_->size() && accounts.size() < most; ++place) {
+    if (!is(key_at(place), left_out)) accounts.push_back(key_at(place));
+  }
+  return accounts;
+}
+
+std::span<const AccountKey> Roster::all_but(StateSet left_out) const {
+  const auto [place, is_new] = directories_.try_emplace(left_out.bits);
+  if (is_new) place->second = run_from(0, unlimited, left_out);
+  return place->second;
 }
 
 AccountState Roster::state(AccountKey account) const {

@@ -45,8 +45,14 @@ class Roster {
   // These find accounts in any state.
   std::optional<AccountKey> find_id(std::uint64_t id) const;
   std::optional<AccountKey> find_handle(std::string_view handle) const;
+  // The account that had this handle before churn renamed it.
+  std::optional<AccountKey> find_former_handle(std::string_view handle) const;
   // The place of the first account whose id is above this one.
   std::size_t first_above(std::uint64_t id) const;
+  // Accounts in the order of their ids, from that place on, without those in these states.
+  std::vector<AccountKey> run_from(std::uint64_t place, std::uint64_t most, StateSet left_out) const;
+  // All such accounts, gathered when first asked for.
+  std::span<const AccountKey> all_but(StateSet left_out) const;
 
   AccountState state(AccountKey account) const;
   bool is(AccountKey account, StateSet states) const { return states.contains(state(account)); }
@@ -66,6 +72,7 @@ class Roster {
 
   double chance(Draw purpose, AccountKey account, std::uint64_t other = 0) const;
   bool is_renamed(AccountKey account) const;
+  std::optional<AccountKey> find_after(char initial, std::string_view handle) const;
   std::vector<AccountKey> new_follows(AccountKey owner, Direction direction) const;
   std::vector<AccountKey> current_list(AccountKey owner, Direction direction, StateSet left_out) const;
 
@@ -75,6 +82,7 @@ class Roster {
   const std::vector<std::int32_t>* posts_;
   const std::vector<std::string>* descriptions_;
   double drift_ = 0;  // the share of the graph's follows that churn has ended so far
+  mutable std::map<unsigned, std::vector<AccountKey>> directories_;
   std::vector<AccountKey> short_list_;
   std::map<std::tuple<AccountKey, Direction, unsigned>, std::vector<AccountKey>> long_lists_;
 };

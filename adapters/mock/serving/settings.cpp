@@ -61,6 +61,11 @@ bool is_today(std::string_view text) {
   return text == "today";
 }
 
+bool is_forbid(std::string_view text) {
+  if (text != "allow" && text != "forbid") throw Expected{"allow or forbid"};
+  return text == "forbid";
+}
+
 std::string token(std::string_view text) {
   if (text.empty()) throw Expected{"a token"};
   return std::string{text};
@@ -125,6 +130,7 @@ constexpr std::array entries{
     option<&Settings::price, price>("price", "Dollars for each record (default: the API's own)"),
     option<&Settings::credit, dollars>("credit", "Dollars that can be spent, after which replies are 402"),
     option<&Settings::todays_rules, is_today>("rules", "Weibo's rules: 2012 (default) or today"),
+    option<&Settings::robots_forbidden, is_forbid>("robots", "What robots.txt says: allow (default) or forbid"),
     option<&Settings::faults, share>("faults", "The share of requests that fail"),
     option<&Settings::fault_kinds, fault_kinds>(
         "fault_kinds", "Any of 5xx,html_504,html_200,cut_json,cut_body,reset,stall,stray_429 (default: all)"),

@@ -44,6 +44,7 @@ struct Settings {
   std::optional<Money> price;
   std::optional<Money> credit;
   bool todays_rules = false;
+  bool robots_forbidden = false;
 
   double faults = 0;
   std::vector<FaultKind> fault_kinds;  // empty: all
