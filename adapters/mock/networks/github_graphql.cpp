@@ -167,7 +167,8 @@ HttpResponse GithubServer::graphql(const Request& request) {
                                        new_limit_type_ ? R"("type":"RATE_LIMIT","code":"graphql_rate_limit")"
                                                        : R"("type":"RATE_LIMITED")"));
   } catch (const GraphqlError& wrong) {
-    return json_reply(200, fmt::format(R"({{"errors":[{{"message":{}}}]}})", json_quoted(wrong.what())));
+    return json_reply(200, fmt::format(R"({{"errors":[{{"message":{},"locations":[{{"line":1,"column":1}}]}}]}})",
+                                       json_quoted(wrong.what())));
   }
 }
 
