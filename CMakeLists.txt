@@ -11,6 +11,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(SAUNTER_TESTS "Build the tests" ON)
+option(SAUNTER_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(SAUNTER_WERROR "Treat warnings as errors" OFF)
 
 # Fused multiply-add would make a seeded walk differ between processors.
@@ -64,3 +65,8 @@ if(SAUNTER_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+if(SAUNTER_TESTS OR SAUNTER_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
+
+include(config/install.cmake)

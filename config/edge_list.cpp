@@ -104,7 +104,7 @@ bool read_unheaded_edge(std::string_view line, Ends& ends) {
 void read_unheaded_edges(const std::string& name, std::string_view text, Ends& ends) {
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = trim_blanks(take_line(text));
-    if (read_unheaded_edge(line, ends) || line.starts_with('#') || line.starts_with('%')) continue;
+    if (read_unheaded_edge(line, ends) || is_comment_line(line) || line.starts_with('%')) continue;
     if (line.find_first_not_of(",; \t\"") == std::string_view::npos) continue;
     throw UsageError(
         fmt::format("{}:{}: expected two whole numbers, the follower's id and then the other's, found {}{}", name,

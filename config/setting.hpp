@@ -36,6 +36,7 @@ struct Setting {
   // 0.05 or "5%".
   double share(double least, double most) const;
   Money money(double least) const;
+  // A date means its first moment in UTC.
   WallTime time() const;
   // The place of the value among `choices`.
   std::size_t choice(std::span<const std::string_view> choices) const;

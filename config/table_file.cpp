@@ -46,10 +46,10 @@ class CsvRowParser {
   bool ended_ = false;
 };
 
-// "#,handle" and "#N/A,ann" are rows.
+// "#,handle" is a row.
 bool holds_no_row(std::string_view line, char separator) {
   line = trim_blanks(line);
-  if (line.starts_with('#')) return line.starts_with("# ") || line.find(separator) == std::string_view::npos;
+  if (is_comment_line(line)) return line.starts_with("# ") || line.find(separator) == std::string_view::npos;
   return line.empty() || (line.size() == 5 && line.starts_with("sep="));
 }
 

@@ -78,6 +78,12 @@ std::string_view trim_blanks(std::string_view text) {
   return text;
 }
 
+bool is_comment_line(std::string_view line) {
+  static constexpr std::array errors{"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"};
+  return line.starts_with('#') &&
+         std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
+}
+
 std::string ascii_lower(std::string_view text) {
   std::string lower{text};
   for (char& c : lower) {

@@ -2,7 +2,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <ctime>
+#include <sstream>
 
 #include "config/setting.hpp"
 #include "config/text_file.hpp"
@@ -11,18 +11,9 @@
 namespace saunter {
 namespace {
 
-// A time without an offset is in this machine's zone, as TOML means it.
-std::string rfc3339_text(const toml::date_time& given) {
-  std::tm fields{};
-  fields.tm_year = given.date.year - 1900;
-  fields.tm_mon = given.date.month - 1;
-  fields.tm_mday = given.date.day;
-  fields.tm_hour = given.time.hour;
-  fields.tm_min = given.time.minute;
-  fields.tm_sec = given.time.second;
-  fields.tm_isdst = -1;
-  const std::time_t seconds = given.offset ? timegm(&fields) - given.offset->minutes * 60 : std::mktime(&fields);
-  return iso_text(WallTime{std::chrono::seconds{seconds}});
+template <class Value>
+std::string toml_text(const Value& value) {
+  return (std::ostringstream{} << value).str();
 }
 
 // `place` gives the key, origin and folder.
@@ -38,8 +29,8 @@ Setting setting_from(const toml::node& node, Setting place, const std::filesyste
   if (const auto* given = node.as_integer()) return with(whole, fmt::to_string(given->get()));
   if (const auto* given = node.as_floating_point()) return with(number, fmt::format("{:#}", given->get()));
   if (const auto* given = node.as_boolean()) return with(truth, given->get() ? "true" : "false");
-  if (const auto* given = node.as_date()) return with(time, rfc3339_text(toml::date_time{given->get()}));
-  if (const auto* given = node.as_date_time()) return with(time, rfc3339_text(given->get()));
+  if (const auto* given = node.as_date()) return with(time, toml_text(given->get()));
+  if (const auto* given = node.as_date_time()) return with(time, toml_text(given->get()));
   if (!node.is_array()) return with(other, "");
   std::vector<Setting> items;
   for (const toml::node& item : *node.as_array()) items.push_back(setting_from(item, place, file));

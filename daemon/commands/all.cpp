@@ -7,6 +7,7 @@ std::vector<Command> all_commands() {
       // Crawling.
 
       // Setting up.
+      init_command(),
 
       // Results.
 

@@ -6,6 +6,9 @@
 
 namespace saunter {
 
+// Setting up.
+Command init_command();
+
 // Simulated networks.
 Command mock_command();
 

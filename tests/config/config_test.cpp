@@ -13,7 +13,7 @@ class ConfigTest : public testing::Test {
 
   void SetUp() override { TearDown(); }
   void TearDown() override {
-    for (const char* name : {"SAUNTER_TOKEN", "SAUNTER_RELOADED_TOKEN", "CREDENTIALS_DIRECTORY", "TZ"}) unsetenv(name);
+    for (const char* name : {"SAUNTER_TOKEN", "SAUNTER_RELOADED_TOKEN", "CREDENTIALS_DIRECTORY"}) unsetenv(name);
   }
 
   Config load(std::string_view text, const std::vector<std::string>& overrides = {}) const {
@@ -112,10 +112,10 @@ TEST_F(ConfigTest, ReadsBudgetsAndTheMock) {
               testing::ElementsAre(testing::Pair("failing", "1,2"), testing::Pair("faults", "0.1")));
 }
 
-TEST_F(ConfigTest, TakesATimeWithoutOffsetInTheLocalZone) {
-  setenv("TZ", "XXX-9", 1);
-  EXPECT_EQ(load(least, {"budget.until=2030-01-02"}).budget.until, parse_iso_time("2030-01-01T15:00:00Z"));
-  EXPECT_EQ(load(least, {"budget.until='2030-01-02 09:30:00'"}).budget.until, parse_iso_time("2030-01-02T00:30:00Z"));
+TEST_F(ConfigTest, ReadsATimeAlikeInEveryZone) {
+  EXPECT_EQ(iso_text(*load(least, {"budget.until=2030-01-02"}).budget.until), "2030-01-02T00:00:00Z");
+  EXPECT_EQ(iso_text(*load(least, {"budget.until='2030-01-02 09:30:00-03:30'"}).budget.until), "2030-01-02T13:00:00Z");
+  EXPECT_THAT(refusal(least, {"budget.until=2030-01-02T09:30:00"}), HasSubstr("a time with its zone"));
 }
 
 TEST_F(ConfigTest, TakesOverridesAsTomlOrBare) {

@@ -63,6 +63,7 @@ TEST(GraphFile, RefusesBadEdges) {
            {"source;target\n1.000;5\n", "edges.csv:2: source must be a whole number"},
            {"source,weight\n1,2\n", "edges.csv:1: an edge list needs the columns source and target"},
            {"a,b\n1,2\n", "if these are headings, call them source and target"},
+           {"1 2\n#REF! 3\n", "edges.csv:2: expected two whole numbers"},
            {"1 2\n1,234\t5\n", "edges.csv:2: expected two whole numbers"},
            {"1 2\n3 1.25E+18\n", "edges.csv:2: expected two whole numbers"},
            {"1 2\n3 18446744073709551616\n", "edges.csv:2: expected two whole numbers"},
