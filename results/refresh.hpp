@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "sampling/weights.hpp"
+#include "storage/database.hpp"
 
 namespace saunter {
 
@@ -15,5 +16,8 @@ struct Refreshed {
 // Weighs the stored walk, and replaces `sample`, `replicate_weights` and `estimates` in one transaction. Safe beside a
 // running daemon, which waits while it writes.
 Refreshed refresh_findings(const std::filesystem::path& database);
+
+// Empties those tables, until the next refresh.
+void clear_findings(SQLite::Database& db);
 
 }  // namespace saunter

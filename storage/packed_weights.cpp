@@ -20,14 +20,16 @@ constexpr int largest_shift = 62;  // SQL computes 1 << shift
 void pack_weights(std::span<const float> weights, Rng& rng, PackedWeights& out) {
   float largest = 0;
   for (const float weight : weights) largest = std::max(largest, std::abs(weight));
+  // A power of two counts as the top of the range below it, so that packing what was unpacked changes nothing.
   int exponent = 0;
-  std::frexp(largest, &exponent);
+  if (std::frexp(largest, &exponent) == 0.5F) --exponent;
   out.shift = std::clamp(weight_bits - exponent, 0, largest_shift);
   const auto units = static_cast<double>(std::uint64_t{1} << out.shift);
   out.text.resize(2 * weights.size());
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    const double rounded_up_or_down = weights[i] * units + code_of_zero + rng.unit();
-    const int code = static_cast<int>(std::clamp(rounded_up_or_down, 0.0, 2.0 * code_of_zero));
+    const double exact = std::clamp(weights[i] * units + code_of_zero, 0.0, 2.0 * code_of_zero);
+    const int below = static_cast<int>(exact);
+    const int code = below + (rng.unit() < exact - below ? 1 : 0);
     out.text[2 * i] = static_cast<char>(lowest_character + code / character_base);
     out.text[2 * i + 1] = static_cast<char>(lowest_character + code % character_base);
   }

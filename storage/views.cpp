@@ -114,7 +114,7 @@ std::string label_columns_sql(const SQLite::Database& db) {
   std::string sql;
   SQLite::Statement columns{db, "SELECT place, name FROM label_column ORDER BY place"};
   while (columns.executeStep()) {
-    sql += fmt::format(", (SELECT value FROM label WHERE account = a.key AND place = {}) AS {}",
+    sql += fmt::format(", (SELECT value FROM label WHERE account = a.key AND place = {}) COLLATE NOCASE AS {}",
                        columns.getColumn(0).getInt(), quoted_name(columns.getColumn(1).getString()));
   }
   return sql;

@@ -10,6 +10,8 @@ std::vector<Command> all_commands() {
       init_command(),
 
       // Results.
+      estimate_command(), report_command(), export_command(), draw_command(), import_command(), forget_command(),
+      snapshot_command(), refresh_command(),
 
       // Simulated networks.
       mock_command(),

@@ -9,6 +9,16 @@ namespace saunter {
 // Setting up.
 Command init_command();
 
+// Results.
+Command estimate_command();
+Command report_command();
+Command export_command();
+Command draw_command();
+Command import_command();
+Command forget_command();
+Command snapshot_command();
+Command refresh_command();
+
 // Simulated networks.
 Command mock_command();
 

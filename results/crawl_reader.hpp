@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+#include "storage/crawl_record.hpp"
+#include "storage/database.hpp"
+
+namespace saunter {
+
+// Throws UsageError if the database holds no crawl yet.
+CrawlRecord require_crawl_record(const SQLite::Database& db);
+
+// A crawl as it stands at one moment, whatever its daemon writes meanwhile.
+struct CrawlReader {
+  explicit CrawlReader(const std::filesystem::path& file)
+      : db(open_database(file, Access::read)), moment(db), record(require_crawl_record(db)) {}
+
+  SQLite::Database db;
+  SQLite::Transaction moment;
+  CrawlRecord record;
+};
+
+}  // namespace saunter

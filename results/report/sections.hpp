@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "results/crawl_reader.hpp"
+#include "results/document.hpp"
+#include "results/findings.hpp"
+#include "sampling/trace.hpp"
+
+namespace saunter {
+
+// What several sections of the report need.
+struct ReportSource {
+  ReportSource(const std::filesystem::path& database, bool figures);
+
+  CrawlReader crawl;
+  bool with_figures;
+  std::optional<CrawlStatus> status;
+  Weighing weighing;
+  std::vector<NamedEstimate> estimates;
+  Trace trace;
+
+  const Plan& plan() const { return crawl.record.plan; }
+  std::optional<Estimate> estimate(std::string_view statistic) const;
+  // The first column of the first row; 0 if it is null.
+  std::int64_t count(const std::string& query) const;
+};
+
+using Blocks = std::vector<Block>;
+
+void add_findings(const ReportSource& source, Blocks& blocks);
+void add_attributes(const ReportSource& source, Blocks& blocks);
+
+}  // namespace saunter
