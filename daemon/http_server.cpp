@@ -298,6 +298,7 @@ HttpServer::HttpServer(boost::asio::io_context& loop, const std::string& listen,
   listener_->accept();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer cannot fail, whatever its signature says.
 HttpServer::~HttpServer() {
   serving_http::error_code ignored;
   ignored = listener_->acceptor.close(ignored);

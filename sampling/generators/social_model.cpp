@@ -39,7 +39,8 @@ void build_alias_table(std::span<Member> members, std::size_t first_key) {
     Member& filled = members[light.back()];
     light.pop_back();
     filled.alias = key_at(first_key + heavy.back());
-    if ((members[heavy.back()].keep -= 1 - filled.keep) >= 1) continue;
+    members[heavy.back()].keep -= 1 - filled.keep;
+    if (members[heavy.back()].keep >= 1) continue;
     light.push_back(heavy.back());
     heavy.pop_back();
   }

@@ -34,7 +34,7 @@ class GiteaServer : public ApiServer {
       return json_reply(200, fmt::format(R"({{"max_response_items":{},"default_paging_num":30}})", most_entries_));
     }
     if (request.is_get("api/v1/users/search")) return search(request);
-    if (request.is_get("api/v1/users/*")) return one(subject(request));
+    if (request.is_get("api/v1/users/*")) return one(subject(request, unseen_));
     const bool followers = request.is_get("api/v1/users/*/followers");
     const bool own = request.is_get("api/v1/user");
     if (!followers && !own && !request.is_get("api/v1/users/*/following")) return error(404, "not found");
@@ -50,11 +50,11 @@ class GiteaServer : public ApiServer {
     return json_reply(status, fmt::format(R"({{"message":{},"url":"/api/swagger"}})", json_quoted(message)));
   }
 
-  AccountKey subject(const Request& request) {
+  AccountKey subject(const Request& request, StateSet left_out) {
     const std::string& name = request.part(3);
-    if (const auto account = by_handle(name, unseen_)) return *account;
+    if (const auto account = by_handle(name, left_out)) return *account;
     const auto renamed = roster().find_former_handle(name);
-    if (!renamed || roster().is(*renamed, unseen_)) {
+    if (!renamed || roster().is(*renamed, left_out)) {
       throw Refusal{error(404, fmt::format("user redirect does not exist [name: {}]", name))};
     }
     const std::string_view rest = request.target().substr(std::min(
@@ -66,12 +66,14 @@ class GiteaServer : public ApiServer {
     count_record();
     const AccountState state = roster().state(account);
     const std::string handle = roster().handle(account);
-    out << R"({"id":)" << roster().id(account) << R"(,"login":")" << handle << R"(","full_name":)"
-        << roster().name(account) << R"(,"is_admin":)" << roster().label(account) << R"(,"created":")"
-        << roster().created_at(account) << R"(Z","restricted":false,"location":"","website":"","description":)"
-        << roster().description(account) << R"(,"visibility":")"
-        << (state == AccountState::opted_out ? "limited" : "public") << R"(","followers_count":)"
-        << roster().count(account, Direction::followers) << R"(,"following_count":)"
+    out << R"({"id":)" << roster().id(account) << R"(,"login":")" << handle << R"(","email":")";
+    // Nothing but this and a following count of 0 marks an organisation.
+    if (state != AccountState::outside) out << handle << "@noreply.example";
+    out << R"(","full_name":)" << roster().name(account) << R"(,"is_admin":)" << roster().label(account)
+        << R"(,"created":")" << roster().created_at(account)
+        << R"(Z","restricted":false,"location":"","website":"","description":)" << roster().description(account)
+        << R"(,"visibility":")" << (state == AccountState::opted_out ? "limited" : "public")
+        << R"(","followers_count":)" << roster().count(account, Direction::followers) << R"(,"following_count":)"
         << (state == AccountState::outside ? 0 : roster().count(account, Direction::following))
         << R"(,"starred_repos_count":0,"username":")" << handle << R"("})";
   }
@@ -87,9 +89,9 @@ class GiteaServer : public ApiServer {
     return std::min(limit == 0 ? 30 : limit, most_entries_);
   }
 
-  // Without `page`, the whole list comes.
+  // Without `page`, the whole list comes. The real server also serves a private account's own lists.
   HttpResponse list(const Request& request, Direction direction) {
-    const AccountKey owner = subject(request);
+    const AccountKey owner = subject(request, gone);
     const std::uint64_t number = request.whole("page", 0).value_or(0);
     Page page;
     if (direction == Direction::followers || !roster().is(owner, organisations)) {

@@ -82,11 +82,11 @@ std::string GithubServer::node_id(AccountKey account) const {
 
 std::optional<AccountKey> GithubServer::by_node_id(std::string_view text) {
   using namespace boost::archive::iterators;
-  using Decoder = transform_width<binary_from_base64<const char*>, 8, 6>;
+  using Decoder = transform_width<binary_from_base64<std::string_view::const_iterator>, 8, 6>;
   if (text.size() % 4 != 0) return std::nullopt;
   std::string plain;
   try {
-    plain.assign(Decoder{text.data()}, Decoder{text.data() + text.size()});
+    plain.assign(Decoder{text.begin()}, Decoder{text.end()});
   } catch (const dataflow_exception&) {
     return std::nullopt;
   }

@@ -146,7 +146,7 @@ class TwitterServer : public ApiServer {
       out << R"(,"public_metrics":{"followers_count":)" << roster().count(account, Direction::followers)
           << R"(,"following_count":)" << roster().count(account, Direction::following)
           << (post_count_ ? R"(,"post_count":)" : R"(,"tweet_count":)") << roster().posts(account)
-          << R"(,"listed_count":0})";
+          << (settings().padded ? R"(,"listed_count":0,"like_count":0,"media_count":0})" : R"(,"listed_count":0})");
     }
     out << "}";
   }

@@ -67,8 +67,8 @@ std::optional<std::uint64_t> ApiServer::read_cursor(const PageRequest& list, std
                                                     bool expires) const {
   if (cursor.size() != 24) return std::nullopt;
   std::uint64_t position = 0, issued = 0;
-  std::from_chars(cursor.data(), cursor.data() + 8, position, 16);
-  std::from_chars(cursor.data() + 8, cursor.data() + 19, issued, 16);
+  std::from_chars(&cursor[0], &cursor[8], position, 16);
+  std::from_chars(&cursor[8], &cursor[19], issued, 16);
   if (cursor != cursor_text(list, position, issued)) return std::nullopt;
   const Duration age = now() - WallTime{Duration{issued}};
   if (expires && issued != 0 && age >= settings_.cursor_lifetime.value_or(Duration::max())) return std::nullopt;

@@ -3,6 +3,7 @@
 #include <curl/curl.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <memory>
 
 #include "sampling/units.hpp"
@@ -77,9 +78,9 @@ std::optional<std::uint64_t> Request::whole(std::string_view name, std::uint64_t
 
 std::string_view Request::credentials(std::string_view scheme) const {
   const std::string_view header = http_.headers.find("authorization").value_or("");
-  const bool matches = header.size() > scheme.size() && header[scheme.size()] == ' ' &&
-                       curl_strnequal(header.data(), scheme.data(), scheme.size()) != 0;
-  return matches ? header.substr(scheme.size() + 1) : "";
+  const std::size_t space = header.find(' ');
+  const bool matches = space != std::string_view::npos && boost::algorithm::iequals(header.substr(0, space), scheme);
+  return matches ? header.substr(space + 1) : "";
 }
 
 }  // namespace saunter::simulated
