@@ -1,12 +1,10 @@
-#include <spdlog/cfg/env.h>
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
-
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
 #include "daemon/commands/all.hpp"
+#include "daemon/log.hpp"
 #include "sampling/errors.hpp"
+#include "storage/crawl_file.hpp"
 
 namespace saunter {
 namespace {
@@ -59,9 +57,7 @@ int fail(const std::exception& error, int status) {
 
 int main(int argc, char** argv) {
   try {
-    spdlog::set_default_logger(spdlog::stderr_logger_mt("saunter"));
-    spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
-    spdlog::cfg::load_env_levels();
+    saunter::start_logging();
     const int status = saunter::dispatch(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::runtime_error("cannot write the output");
     return status;
@@ -69,6 +65,8 @@ int main(int argc, char** argv) {
     return saunter::fail(error, 2);
   } catch (const saunter::NeedsPerson& error) {
     return saunter::fail(error, 3);
+  } catch (const SQLite::Exception& error) {
+    return saunter::fail(error, saunter::is_disk_trouble(error) ? 3 : 1);
   } catch (const std::exception& error) {
     return saunter::fail(error, 1);
   }

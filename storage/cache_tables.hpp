@@ -39,7 +39,8 @@ CREATE TABLE list(
 CREATE TABLE page(account INTEGER NOT NULL, direction INTEGER NOT NULL, members TEXT NOT NULL);  -- JSON array of keys
 CREATE INDEX page_by_list ON page(account, direction);
 
--- The positions of the id space that uniform draws have tried: the account there, or null.
+-- The positions of the id space that uniform draws have tried: the account there, or null. A position is often an id,
+-- so it is stored as a mark.
 CREATE TABLE probe(position INTEGER PRIMARY KEY, account INTEGER);
 
 CREATE TABLE seed(place INTEGER PRIMARY KEY, account INTEGER NOT NULL);

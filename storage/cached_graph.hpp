@@ -27,6 +27,7 @@ class CachedGraph final : public GraphView {
   std::vector<AccountKey> listed_so_far(AccountKey account, Direction direction);
 
   std::size_t size() const { return degrees_.size(); }
+  bool is_anonymous(AccountKey account) const { return saunter::is_anonymous(standings_[index_of(account)].state); }
   // `account` is a known key or the next one.
   void set_profile(AccountKey account, AccountState state, const std::optional<Counts>& counts);
   // From a row that starts with key, followers, following and state.

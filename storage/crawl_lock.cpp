@@ -2,9 +2,12 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <system_error>
+#include <tuple>
 
 #include "sampling/errors.hpp"
 
@@ -27,7 +30,21 @@ CrawlLock::CrawlLock(const std::filesystem::path& database)
   throw UsageError(fmt::format("another saunter is already running on {}; stop it first", database.string()));
 }
 
-CrawlLock::~CrawlLock() { ::close(descriptor_); }
+CrawlLock::~CrawlLock() {
+  release_space();
+  ::close(descriptor_);
+}
+
+// Neither can do more than try: a crawl works without the space.
+void CrawlLock::hold_space() const {
+  constexpr std::uint64_t wanted = 8 << 20;
+  struct statvfs disk{};
+  if (::fstatvfs(descriptor_, &disk) != 0) return;
+  const auto bytes = static_cast<off_t>(std::min<std::uint64_t>(wanted, disk.f_bavail * disk.f_frsize / 4));
+  std::ignore = ::fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, bytes);
+}
+
+void CrawlLock::release_space() const { std::ignore = ::ftruncate(descriptor_, 0); }
 
 bool CrawlLock::is_held(const std::filesystem::path& database) {
   const int descriptor = ::open(lock_file(database).c_str(), O_RDONLY | O_CLOEXEC);

@@ -15,6 +15,10 @@ class CrawlLock {
 
   static bool is_held(const std::filesystem::path& database);
 
+  // Keeps some disk space in the lock file, so that replies that are paid for can be saved when the disk fills up.
+  void hold_space() const;
+  void release_space() const;
+
  private:
   int descriptor_;
 };

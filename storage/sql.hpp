@@ -67,6 +67,8 @@ class Sql {
       const std::string_view text = value;
       sqlite3_bind_text64(statement_.get(), place, text.empty() ? "" : text.data(), text.size(), SQLITE_STATIC,
                           SQLITE_UTF8);
+    } else if constexpr (std::is_floating_point_v<Value>) {
+      sqlite3_bind_double(statement_.get(), place, value);
     } else {
       sqlite3_bind_int64(statement_.get(), place, static_cast<std::int64_t>(value));
     }

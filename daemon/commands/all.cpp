@@ -5,6 +5,7 @@ namespace saunter {
 std::vector<Command> all_commands() {
   return {
       // Crawling.
+      demo_command(), check_command(), run_command(), status_command(),
 
       // Setting up.
       init_command(),

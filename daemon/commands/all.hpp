@@ -22,6 +22,12 @@ Command refresh_command();
 // Simulated networks.
 Command mock_command();
 
+// Crawling.
+Command demo_command();
+Command check_command();
+Command run_command();
+Command status_command();
+
 // In the order of `saunter --help`.
 std::vector<Command> all_commands();
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "daemon/crawl/fetcher.hpp"
+#include "sampling/graph_view.hpp"
+
+namespace saunter {
+
+// The cache as a walk sees it: every "not yet" is noted, to be fetched together.
+class AskingGraph final : public GraphView {
+ public:
+  struct LookUps {
+    std::int64_t profiles = 0;
+    std::int64_t lists = 0;
+  };
+
+  explicit AskingGraph(Fetcher& fetcher) : fetcher_(fetcher), cached_(fetcher.cache.graph()) {}
+
+  std::optional<Profile> profile(AccountKey account) override;
+  bool profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) override;
+  std::optional<Neighbours> neighbours(AccountKey account) override;
+  std::optional<AccountKey> draw(std::uint64_t place) override { return fetcher_.draws.at(place); }
+  void release() override { cached_.release(); }
+
+  // Fetches what has been noted, and returns how many profiles and lists that was, repeats aside. Throws Halt.
+  LookUps fetch_missing();
+  LookUps take_look_ups() { return std::exchange(look_ups_, {}); }
+
+  // Repeats `attempt`, which returns an optional, until the graph knows enough for it.
+  template <class Attempt>
+  auto insist(Attempt attempt) {
+    while (true) {
+      if (auto result = attempt()) return std::move(*result);
+      fetch_missing();
+    }
+  }
+
+ private:
+  Fetcher& fetcher_;
+  CachedGraph& cached_;
+  Needs needs_;
+  LookUps look_ups_;
+};
+
+}  // namespace saunter

@@ -1,0 +1,198 @@
+#include "daemon/crawl/crawl.hpp"
+
+#include <fmt/core.h>
+
+#include "daemon/crawl/fixed_settings.hpp"
+#include "daemon/crawl/seeding.hpp"
+#include "daemon/log.hpp"
+#include "sampling/errors.hpp"
+#include "sampling/precision.hpp"
+#include "storage/checkpoint.hpp"
+#include "storage/stored_walk.hpp"
+
+namespace saunter {
+namespace {
+
+using State = CrawlStatus::State;
+
+constexpr Duration between_checkpoints = std::chrono::seconds{2};
+constexpr std::size_t most_unsaved_visits = 1 << 18;
+// A checkpoint may cost this many bytes for each look-up since the last, which keeps a large one's cost in proportion.
+constexpr std::size_t checkpoint_bytes_for_a_look_up = 32;
+constexpr std::size_t negligible_checkpoint_bytes = 16 << 10;
+// A larger one could not be written in the two seconds that stopping may take.
+constexpr std::size_t quick_checkpoint_bytes = 32 << 20;
+constexpr Duration shortest_notable_wait = std::chrono::seconds{2};
+constexpr Duration heartbeat = std::chrono::seconds{60};
+constexpr std::int64_t work_between_attentions = 20'000;
+
+}  // namespace
+
+Crawl::Crawl(CrawlFile& file, World& world, const Config& config, NetworkSetup setup, Hooks hooks)
+    : file_(file),
+      world_(world),
+      setup_(std::move(setup)),
+      hooks_(std::move(hooks)),
+      record_(settle_record(file, config, setup_, world.now().wall)),
+      fetcher_(file, world, config, setup_, record_.plan, std::nullopt),
+      driver_(fetcher_, record_.plan),
+      checkpoint_at_(world.now().steady) {
+  checkpoint_bytes_ = read_checkpoint(file.db, [this](Archive& stored) { archive(stored); });
+  gauge_.emplace(status(), world.now(), record_.created_at);
+  fetcher_.attend = [this] { attend(); };
+}
+
+void Crawl::archive(Archive& archive) {
+  // Member by member, so that the format does not rest on a library's layout.
+  Estimate review = last_review_.value_or(Estimate{});
+  bool has_review = review.low && review.high;
+  double low = review.low.value_or(0), high = review.high.value_or(0);
+  archive(next_review_, has_review, review.value, low, high, review.ess, review.verdict);
+  if (has_review) last_review_ = {review.value, low, high, review.ess, review.verdict};
+  driver_.archive(archive);
+}
+
+CrawlStatus Crawl::run() {
+  try {
+    fetcher_.cache.put_change([this, now = world_.now().wall] {
+      Sql(file_.db, "INSERT INTO run VALUES (?1, ?1, ?2)").with(now, SAUNTER_VERSION).run();
+    });
+    attend();
+    fetcher_.commit();
+    walk();
+  } catch (const Halt& halt) {
+    return end(halt.state, halt.what());
+  } catch (const NeedsPerson& error) {
+    return end(State::needs_person, error.what());
+  } catch (const UsageError&) {
+    // Its message can name accounts, which the status must not.
+    end(State::needs_person, "the walk cannot start with this config; `saunter check` says why");
+    throw;
+  }
+  throw std::logic_error("a walk ends only by halting");
+}
+
+void Crawl::walk() {
+  if (!driver_.has_started()) {
+    fetcher_.ledger.set_phase("seeds");
+    driver_.start(find_starts(fetcher_, record_.plan, setup_.seeds));
+  }
+  for (std::int64_t attended_at = 0;;) {
+    if (fetcher_.ledger.budget.precision && driver_.rounds() >= next_review_) review_precision();
+    driver_.take_round();
+    if (driver_.rounds() == 1 || checkpoint_is_due()) checkpoint();
+    if (driver_.work() >= attended_at && driver_.work() < attended_at + work_between_attentions) continue;
+    attended_at = driver_.work();
+    stepped_at_ = world_.now().wall;
+    attend();
+    fetcher_.commit();
+    fetcher_.throw_if_halted();
+  }
+}
+
+void Crawl::review_precision() {
+  checkpoint();
+  const auto estimate = hooks_.review();
+  fetcher_.throw_if_halted();
+  if (estimate && precision_reached(*fetcher_.ledger.budget.precision, *estimate, last_review_)) {
+    throw Halt(State::finished, "budget.precision is reached");
+  }
+  last_review_ = estimate;
+  next_review_ = driver_.rounds() * 3 / 2;
+}
+
+bool Crawl::checkpoint_is_due() const {
+  const auto earned = static_cast<std::size_t>(driver_.work()) * checkpoint_bytes_for_a_look_up;
+  return checkpoint_bytes_ <= earned + negligible_checkpoint_bytes &&
+         (driver_.visits().size() >= most_unsaved_visits ||
+          world_.now().steady >= checkpoint_at_ + between_checkpoints);
+}
+
+void Crawl::checkpoint() {
+  if (driver_.visits().empty()) return;
+  driver_.enter_hits();
+  fetcher_.commit([this] {
+    append_visits(file_.db, driver_.visits());
+    checkpoint_bytes_ = write_checkpoint(file_.db, [this](Archive& stored) { archive(stored); });
+  });
+  driver_.forget_visits();
+  checkpoint_at_ = world_.now().steady;
+}
+
+CrawlStatus Crawl::status() const {
+  const Now now = world_.now();
+  CrawlStatus status{.updated_at = now.wall,
+                     .progress_at = std::max(fetcher_.last_reply_at, stepped_at_),
+                     .steps = driver_.steps(),
+                     .accounts = static_cast<std::int64_t>(fetcher_.cache.size()),
+                     .exhausted = driver_.exhausted(),
+                     .spent = fetcher_.ledger.total()};
+  const Scheduler::Pause& pause = fetcher_.scheduler.pause();
+  if (fetcher_.database_locked) {
+    status.reason = "another program is writing to the database";
+  } else if (!fetcher_.scheduler.in_flight() && pause.until != never && pause.until > now.steady) {
+    status.reason = pause.reason;
+    if (pause.for_quota) status.state = State::waiting;
+    if (pause.for_quota) status.until = now.wall + (pause.until - now.steady);
+  }
+  if (gauge_) gauge_->update(status, fetcher_.ledger.budget, now);
+  return status;
+}
+
+void Crawl::store_status(const CrawlStatus& status) {
+  status_at_ = world_.now().steady;
+  status_reason_ = status.reason;
+  fetcher_.cache.put_change([this, status] {
+    write_crawl_status(file_.db, status);
+    Sql(file_.db, "UPDATE run SET last_seen_at = ? WHERE rowid = (SELECT max(rowid) FROM run)")
+        .with(status.updated_at)
+        .run();
+  });
+}
+
+void Crawl::attend() {
+  hooks_.attend();
+  if (fetcher_.database_locked) return;
+  const SteadyTime now = world_.now().steady;
+  const Scheduler::Pause& pause = fetcher_.scheduler.pause();
+  const bool idle = !fetcher_.scheduler.in_flight() && pause.until != never && pause.until > now;
+  const bool begins_wait = idle && pause.reason != status_reason_ && pause.until >= now + shortest_notable_wait;
+  const bool ends_wait = !idle && !status_reason_.empty();
+  if (status_at_ && !begins_wait && !ends_wait && now < *status_at_ + (idle ? heartbeat : between_checkpoints)) return;
+  const CrawlStatus current = status();
+  if (begins_wait && current.until && !record_.simulated && pause.until >= now + heartbeat) {
+    log_info(fmt::format("{}; waiting {}", current.reason, duration_text(pause.until - now)));
+  }
+  store_status(current);
+}
+
+void Crawl::reload(const Budget& budget, std::unique_ptr<Adapter> adapter) {
+  fetcher_.scheduler.replace_adapter(std::move(adapter));
+  fetcher_.ledger.budget = record_.budget = budget;
+  fetcher_.cache.put_change([this] { write_crawl_record(file_.db, record_); });
+}
+
+CrawlStatus Crawl::end(State state, const std::string& reason) {
+  CrawlStatus last;
+  const auto describe = [&](State as, const std::string& because) {
+    last = status();
+    last.state = as;
+    last.reason = because;
+    last.until.reset();
+    last.time_left.reset();
+  };
+  fetcher_.attend = hooks_.attend;
+  try {
+    if (state != State::stopped || checkpoint_bytes_ <= quick_checkpoint_bytes) checkpoint();
+    describe(state == State::finished ? State::working : state, state == State::finished ? "" : reason);
+    store_status(last);
+    fetcher_.commit();
+    describe(state, reason);
+  } catch (const Halt& halt) {
+    describe(halt.state == State::finished ? State::needs_person : halt.state,
+             halt.state == State::finished ? "cannot write the database; make room, then run again" : halt.what());
+  }
+  return last;
+}
+
+}  // namespace saunter

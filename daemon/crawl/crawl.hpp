@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "daemon/crawl/progress.hpp"
+#include "daemon/crawl/walk_driver.hpp"
+#include "sampling/weights.hpp"
+
+namespace saunter {
+
+// One run of the daemon on a database: it starts or resumes the walk, and keeps its checkpoint and status current.
+// Replies are saved at once, so the checkpoint may lag: the rounds after it are taken again from the cache, for free.
+class Crawl {
+ public:
+  struct Hooks {
+    // Called between rounds and between waits. It may call `stop`, `reload` and `status`.
+    std::function<void()> attend = [] {};
+    // Estimates mean followers from the saved walk, for `budget.precision`.
+    std::function<std::optional<Estimate>()> review;
+  };
+
+  Crawl(CrawlFile& file, World& world, const Config& config, NetworkSetup setup, Hooks hooks);
+
+  // Returns how it ended. A finished crawl's status is left for the caller to store, once the findings are current.
+  CrawlStatus run();
+  void stop() { fetcher_.stop(); }
+  void reload(const Budget& budget, std::unique_ptr<Adapter> adapter);
+  CrawlStatus status() const;
+  std::int64_t saved_steps() const { return driver_.steps() - std::ssize(driver_.visits()) / record_.plan.walkers; }
+  const Plan& plan() const { return record_.plan; }
+
+ private:
+  void walk();
+  void attend();
+  void review_precision();
+  bool checkpoint_is_due() const;
+  void checkpoint();
+  void archive(Archive& archive);
+  void store_status(const CrawlStatus& status);
+  CrawlStatus end(CrawlStatus::State state, const std::string& reason);
+
+  CrawlFile& file_;
+  World& world_;
+  NetworkSetup setup_;
+  Hooks hooks_;
+  CrawlRecord record_;
+  Fetcher fetcher_;
+  WalkDriver driver_;
+  std::int64_t next_review_ = 64;  // in rounds
+  std::optional<Estimate> last_review_;
+  std::size_t checkpoint_bytes_ = 0;
+  SteadyTime checkpoint_at_;
+  WallTime stepped_at_;
+  std::optional<ProgressGauge> gauge_;
+  std::optional<SteadyTime> status_at_;
+  std::string status_reason_;
+};
+
+}  // namespace saunter

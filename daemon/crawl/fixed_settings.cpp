@@ -1,0 +1,132 @@
+#include "daemon/crawl/fixed_settings.hpp"
+
+#include <fmt/ranges.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "sampling/errors.hpp"
+#include "storage/marks.hpp"
+#include "storage/stored_walk.hpp"
+#include "storage/views.hpp"
+
+namespace saunter {
+namespace {
+
+using FixedSettings = std::map<std::string, std::string>;
+
+// What decides whether cached responses apply.
+FixedSettings network_settings(const Config& config) {
+  const bool real = !config.mock && !is_loopback(config.network.url);
+  const std::filesystem::path graph = config.mock ? config.mock->graph : "";
+  return {{"network.api", config.network.api},
+          {"network.url", real ? "a real service" : "a mock on this machine"},
+          {"network.fields", fmt::format("[{}]", fmt::join(config.network.fields, ", "))},
+          {"mock.graph", config.mock ? (graph / "").parent_path().filename().string() : "none"},
+          {"mock.mutual", fmt::to_string(config.mock && config.mock->mutual)}};
+}
+
+FixedSettings walk_settings(const Config& config, const NetworkSetup& setup, const Marker& marker) {
+  std::string seeds;
+  for (const Seed& seed : setup.seeds) {
+    seeds += fmt::format("{}{}\n", seed.reference.kind == Reference::Kind::handle ? "@" : "", seed.reference.text);
+  }
+  const Tuning& tuning = config.walk.tuning;
+  return {
+      {"walk.method", std::string{name_of(config.walk.method)}},
+      {"walk.seeds", seeds.empty() ? "none" : fmt::format("{} with hash {:016x}", setup.seeds.size(), marker(seeds))},
+      {"walk.id_ranges", fmt::format("{}", config.id_ranges)},
+      {"walk.cost_reduction", fmt::to_string(tuning.cost_reduction)},
+      {"walk.known_degrees", tuning.known_degrees == KnownDegrees::live ? "live" : "epochs"},
+      {"walk.phi", fmt::to_string(tuning.phi)},
+      {"walk.beta", fmt::to_string(tuning.beta)},
+      {"walk.warmup", fmt::to_string(tuning.warmup)},
+      {"walk.delta", fmt::to_string(tuning.delta)},
+      {"walk.gamma", fmt::to_string(tuning.gamma)}};
+}
+
+FixedSettings stored_settings(const CrawlRecord& record) {
+  return nlohmann::json::parse(record.settings).get<FixedSettings>();
+}
+
+void refuse_changes(const FixedSettings& stored, const FixedSettings& given, const Config& config,
+                    const std::filesystem::path& database, std::string_view fix) {
+  for (const auto& [key, value] : given) {
+    const auto before = stored.find(key);
+    if (before == stored.end() || before->second == value) continue;
+    throw UsageError(fmt::format("{}: {} cannot change within a crawl: {} has {}, and the config {}; {}",
+                                 config.origin(key), key, database.filename().string(), before->second, value, fix));
+  }
+}
+
+// These are chosen where the config leaves them out, so it can only contradict them by giving them.
+void refuse_other_choices(const Plan& plan, const Config& config, std::string_view fix) {
+  const auto check = [&](const std::string& key, const auto& chosen, const auto& given) {
+    if (!given) return;
+    refuse_changes({{key, fmt::to_string(chosen)}}, {{key, fmt::to_string(*given)}}, config, config.database, fix);
+  };
+  check("walk.walkers", plan.walkers, config.walk.walkers);
+  check("walk.max_degree", plan.max_degree, config.walk.max_degree);
+  check("walk.burn_in", plan.burn_in, config.walk.burn_in);
+  check("walk.random_seed", plan.random_seed, config.random_seed);
+}
+
+// Below 2^53, so that every tool that reads it back keeps it exact.
+std::uint64_t fresh_random_seed() {
+  std::random_device entropy;
+  return std::uniform_int_distribution<std::uint64_t>{1, (1ULL << 53) - 1}(entropy);
+}
+
+}  // namespace
+
+CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSetup& setup, WallTime now) {
+  SQLite::Database& db = file.db;
+  WriteTransaction transaction(db);
+  const auto old = read_crawl_record(db);
+  const FixedSettings before = old ? stored_settings(*old) : FixedSettings{};
+  FixedSettings settings = network_settings(config);
+  if (db.execAndGet("SELECT EXISTS (SELECT 1 FROM account)").getInt() != 0) {
+    refuse_changes(before, settings, config, config.database, "set it back, or set another `database`");
+  } else {
+    db.exec("DELETE FROM probe; DELETE FROM meta WHERE name = 'extent'");
+  }
+  settings.merge(walk_settings(config, setup, Marker(db)));
+
+  CrawlRecord record = old.value_or(CrawlRecord{.created_at = now});
+  if (old && count_visits(db) > 0) {
+    const std::string fix = fmt::format("set it back, or start a crawl in another `database` with --reuse {}",
+                                        config.database.filename().string());
+    refuse_changes(before, settings, config, config.database, fix);
+    refuse_other_choices(record.plan, config, fix);
+  } else {
+    if (old && before.at("walk.seeds") != settings.at("walk.seeds")) db.exec("DELETE FROM seed");
+    Circumstances circumstances{.costs = setup.costs, .budget = config.budget, .seeds = setup.seeds.size()};
+    circumstances.random_seed = config.random_seed.value_or(old ? old->plan.random_seed : fresh_random_seed());
+    if (config.budget.until) circumstances.time_allowed = std::max(*config.budget.until - now, Duration{0});
+    record.plan = make_plan(config.walk, circumstances);
+    record.plan.uniform_starts &= setup.adapter->traits().draws != Draws::seeds_only;
+    record.api = config.network.api;
+    record.simulated = config.mock.has_value();
+    record.population = network_named(record.api).population;
+    record.fields = config.network.fields;
+    record.settings = nlohmann::json(settings).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  }
+  record.url = config.network.url;
+  record.costs = setup.costs;
+  record.budget = config.budget;
+  write_crawl_record(db, record);
+  create_views(db);
+  // Keeping it up to date would cost more than all else; `CrawlFile::seal` builds it again.
+  db.exec("DROP INDEX IF EXISTS account_by_id");
+  transaction.commit();
+  return record;
+}
+
+void check_reusable(const std::filesystem::path& old, const Config& config) {
+  const auto record = read_crawl_record(open_database(old, Access::read));
+  if (!record) throw UsageError(fmt::format("{} holds no crawl to reuse", old.string()));
+  refuse_changes(stored_settings(*record), network_settings(config), config, old, "its responses cannot be reused");
+}
+
+}  // namespace saunter

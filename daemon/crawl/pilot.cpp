@@ -1,0 +1,81 @@
+#include "daemon/crawl/pilot.hpp"
+
+#include <algorithm>
+
+#include "daemon/crawl/seeding.hpp"
+#include "daemon/crawl/walk_driver.hpp"
+#include "sampling/errors.hpp"
+#include "sampling/estimators.hpp"
+
+namespace saunter {
+namespace {
+
+Budget pilot_budget(Budget budget, const Spending& spent, std::int64_t requests) {
+  budget.requests = std::min(budget.requests.value_or(INT64_MAX), spent.requests + requests);
+  if (budget.records) budget.records = std::min(*budget.records, spent.records + *budget.records / 10);
+  if (budget.money) budget.money = std::min(*budget.money, spent.money + Money{budget.money->micros / 10});
+  return budget;
+}
+
+void price_draws(Fetcher& fetcher, std::int64_t requests, PilotResult& result) {
+  AskingGraph graph(fetcher);
+  const auto cached_draws = [&] {
+    std::uint64_t count = 0;
+    while (graph.draw(count)) ++count;
+    return count;
+  };
+  // The first also pays for finding the top of the id space.
+  graph.insist([&] { return graph.draw(0); });
+  const std::uint64_t first = cached_draws();
+  const Spending before = fetcher.ledger.total();
+  graph.insist([&] { return graph.draw(first + std::clamp<std::uint64_t>(requests / 20, 1, 20)); });
+  result.draws = static_cast<std::int64_t>(cached_draws() - first);
+  const Spending& after = fetcher.ledger.total();
+  result.spent_on_draws = {.queries = after.queries - before.queries,
+                           .requests = after.requests - before.requests,
+                           .records = after.records - before.records,
+                           .money = after.money - before.money};
+}
+
+std::optional<Estimate> mean_followers_of(const Plan& plan, const Trace& trace, ResponseCache& cache) {
+  const Weights weights = weigh(plan, trace, cache.graph());
+  if (weights.accounts.empty()) return std::nullopt;
+  MeanEstimator mean(weights.replicates);
+  for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
+    mean.add(cache.account(weights.accounts[row]).counts.followers, weights.weight[row], weights.replicates_of(row));
+  }
+  return mean.result(weights.diagnosis.verdict);
+}
+
+}  // namespace
+
+PilotResult run_pilot(Fetcher& fetcher, const Plan& plan, std::span<const Seed> seeds, std::int64_t requests) {
+  fetcher.ledger.budget = pilot_budget(fetcher.ledger.budget, fetcher.ledger.total(), requests);
+  fetcher.ledger.set_phase("pilot");
+  PilotResult result;
+  WalkDriver driver(fetcher, plan, "pilot");
+  try {
+    try {
+      const bool can_draw = fetcher.scheduler.adapter().traits().draws == Draws::by_default;
+      if (can_draw && plan.method != Method::uniform) price_draws(fetcher, requests, result);
+    } catch (const UsageError&) {
+      // Ids drawn at random find nobody, which matters only if the starts have to be drawn.
+      if (seeds.empty()) throw;
+    }
+    driver.start(find_starts(fetcher, plan, seeds));
+    while (true) {
+      driver.take_round();
+      if (driver.rounds() % 1024 == 0) fetcher.attend();
+      fetcher.throw_if_halted();
+    }
+  } catch (const Halt& halt) {
+    if (halt.state != CrawlStatus::State::finished) throw;
+  }
+  result.spent = fetcher.ledger.total();
+  result.rounds = driver.rounds();
+  result.exhausted = driver.exhausted();
+  result.mean_followers = mean_followers_of(plan, {plan.walkers, driver.visits()}, fetcher.cache);
+  return result;
+}
+
+}  // namespace saunter

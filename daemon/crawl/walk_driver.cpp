@@ -1,0 +1,69 @@
+#include "daemon/crawl/walk_driver.hpp"
+
+namespace saunter {
+
+WalkDriver::WalkDriver(Fetcher& fetcher, const Plan& plan, std::string phase)
+    : fetcher_(fetcher), plan_(plan), phase_(std::move(phase)), graph_(fetcher), round_(plan.walkers) {}
+
+void WalkDriver::start(std::vector<AccountKey> starts) {
+  starts_ = std::move(starts);
+  walk_ = make_walk(plan_, starts_);
+}
+
+void WalkDriver::take_round() {
+  const auto& step_budget = fetcher_.ledger.budget.steps;
+  if (step_budget && rounds_ > *step_budget) throw Halt(CrawlStatus::State::finished, "budget.steps is reached");
+  if (exhausted() && !step_budget) throw Halt(CrawlStatus::State::finished, exhaustion_);
+  exhaustion_.clear();
+  fetcher_.ledger.set_phase(phase_.empty() ? walk_->phase() : phase_);
+
+  AskingGraph::LookUps missed;
+  bool fetched = false;
+  while (true) {
+    graph_.release();
+    graph_.take_look_ups();
+    const Progress progress = walk_->advance(graph_, round_);
+    if (progress == Progress::stepped) break;
+    if (progress == Progress::exhausted) {
+      exhaustion_ = "nothing reachable is left to fetch";
+      throw Halt(CrawlStatus::State::finished, exhaustion_);
+    }
+    const auto [profiles, lists] = graph_.fetch_missing();
+    missed = {missed.profiles + profiles, missed.lists + lists};
+    fetched = true;
+  }
+
+  ++rounds_;
+  visits_.insert(visits_.end(), round_.begin(), round_.end());
+  const auto look_ups = graph_.take_look_ups();
+  auto& hits = hits_[fetcher_.ledger.phase()];
+  hits.profiles += std::max<std::int64_t>(look_ups.profiles - missed.profiles, 0);
+  hits.lists += std::max<std::int64_t>(look_ups.lists - missed.lists, 0);
+  work_ += look_ups.profiles + look_ups.lists + plan_.walkers;
+  if (!step_budget) exhaustion_ = novelty_.after_round(round_, fetched, starts_, fetcher_.cache.graph()).value_or("");
+}
+
+void WalkDriver::enter_hits() {
+  const Adapter& adapter = fetcher_.scheduler.adapter();
+  const auto endpoint = [&](Question::Kind kind) {
+    return adapter.call({.kind = kind, .subjects = {{"1", "a"}}, .limit = 1}).endpoint;
+  };
+  const auto list_kind = plan_.profile_carries_lists ? Question::Kind::look_up : Question::Kind::list;
+  for (const auto& [phase, hits] : std::exchange(hits_, {})) {
+    fetcher_.ledger.add(phase, endpoint(Question::Kind::look_up), {.cache_hits = hits.profiles});
+    fetcher_.ledger.add(phase, endpoint(list_kind), {.cache_hits = hits.lists});
+  }
+}
+
+void WalkDriver::forget_visits() {
+  visits_.clear();
+  work_ = 0;
+}
+
+void WalkDriver::archive(Archive& archive) {
+  archive(rounds_, exhaustion_, starts_);
+  if (archive.restoring()) walk_ = make_walk(plan_, starts_);
+  walk_->archive(archive);
+}
+
+}  // namespace saunter

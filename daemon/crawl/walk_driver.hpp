@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "daemon/crawl/asking_graph.hpp"
+#include "daemon/crawl/novelty.hpp"
+#include "sampling/walk.hpp"
+
+namespace saunter {
+
+// Takes a walk forward through the cache, fetching what it waits for. The visits pile up until they are taken.
+class WalkDriver {
+ public:
+  // A `phase` that is given stands for all of the walk's own.
+  WalkDriver(Fetcher& fetcher, const Plan& plan, std::string phase = {});
+
+  void start(std::vector<AccountKey> starts);
+  bool has_started() const { return walk_ != nullptr; }
+  // Takes one round, or ends the crawl. Throws Halt.
+  void take_round();
+
+  std::int64_t rounds() const { return rounds_; }
+  std::int64_t steps() const { return std::max<std::int64_t>(rounds_ - 1, 0); }
+  bool exhausted() const { return !exhaustion_.empty(); }
+  // Look-ups since the visits were last taken: a measure of the work that a crash would repeat.
+  std::int64_t work() const { return work_; }
+
+  const std::vector<Visit>& visits() const { return visits_; }
+  // Enters the cache hits of these visits in the ledger, which is to be saved with them.
+  void enter_hits();
+  void forget_visits();
+  void archive(Archive& archive);
+
+ private:
+  Fetcher& fetcher_;
+  Plan plan_;
+  std::string phase_;
+  AskingGraph graph_;
+  NoveltyWatch novelty_;
+  std::vector<AccountKey> starts_;
+  std::unique_ptr<Walk> walk_;
+  std::int64_t rounds_ = 0;
+  std::string exhaustion_;
+  std::vector<Visit> round_;
+  std::vector<Visit> visits_;
+  std::int64_t work_ = 0;
+  std::map<std::string, AskingGraph::LookUps> hits_;  // by phase
+};
+
+}  // namespace saunter

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "daemon/subprocess.hpp"
+#include "sampling/units.hpp"
+
+namespace saunter {
+
+// Keeps the findings, and the listener's report, recent. The work is done by `saunter refresh` and `saunter report`
+// in processes of their own, so it neither holds up the crawl nor adds to the daemon's memory, and can be cut short.
+class Refresher {
+ public:
+  Refresher(const std::filesystem::path& database, bool with_report, SteadyTime now);
+  ~Refresher();
+  Refresher(const Refresher&) = delete;
+  Refresher& operator=(const Refresher&) = delete;
+
+  // Starts a refresh if the walk has moved on and one is due: they take at most a twentieth of the time.
+  void attend(std::int64_t steps, SteadyTime now);
+  // Drops any work under way, and refreshes the findings alone.
+  void start_afresh();
+  // That refresh's exit status, once it has ended.
+  std::optional<int> result() { return work_->poll(); }
+  void abandon() { work_.reset(); }
+
+  std::filesystem::path report_file() const { return database_.string() + "-report.html"; }
+
+ private:
+  std::filesystem::path database_;
+  bool with_report_;
+  std::optional<Subprocess> work_;
+  bool report_follows_ = false;
+  std::int64_t refreshed_steps_ = 0;
+  SteadyTime started_;
+  SteadyTime due_;
+};
+
+}  // namespace saunter

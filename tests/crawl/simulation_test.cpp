@@ -1,0 +1,217 @@
+// Whole crawls under seeded faults. SAUNTER_SIMULATION_SEEDS=FIRST-LAST chooses the seeds.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <sqlite3.h>
+
+#include <cstdlib>
+
+#include "sampling/random.hpp"
+#include "tests/crawl/rig.hpp"
+
+namespace saunter::rig {
+namespace {
+
+constexpr std::array<const char*, 7> simulated_apis{"twitter", "weibo", "bluesky", "mastodon",
+                                                    "github",  "gitea", "mock"};
+constexpr std::array<Method, 10> simulated_methods{
+    Method::automatic, Method::mhrw, Method::usde, Method::beta_mhrw, Method::balanced,
+    Method::nbrw,      Method::bfs,  Method::srw,  Method::uniform,   Method::reselect_mhrw};
+constexpr int most_restarts = 25;
+
+struct Mishaps {
+  int crashes = 0;
+  int failed_writes = 0;
+  std::int64_t server_faults = 0;
+  Duration time{0};
+};
+
+// The faults of the client's own machine. They stop after `most_restarts`.
+class Chaos final : public WorldWrapper {
+ public:
+  Chaos(SimulatedWorld& world, Rng& rng)
+      : WorldWrapper(world), rng_(rng), crash_rate_(0.02 * rng.unit()), refusal_rate_(0.1 * rng.unit()) {}
+
+  Now now() const override { return {WorldWrapper::now().steady, WorldWrapper::now().wall + clock_error_}; }
+
+  void send(Ticket ticket, const HttpRequest& request) override {
+    if (crashes_now()) throw Crash{};
+    if (!strikes(refusal_rate_)) return WorldWrapper::send(ticket, request);
+    refused_.push_back({.ticket = ticket, .kind = Arrival::Kind::never_sent, .problem = "refused"});
+  }
+
+  std::vector<Arrival> wait(SteadyTime deadline) override {
+    if (strikes(0.01)) clock_error_ = std::chrono::minutes{static_cast<std::int64_t>(rng_.below(2880)) - 1440};
+    if (strikes(crash_rate_ / 2)) failing_writes_ = 1 + rng_.below(60);
+    auto arrivals = refused_.empty() ? WorldWrapper::wait(deadline) : std::exchange(refused_, {});
+    if (crashes_now()) throw Crash{};
+    return arrivals;
+  }
+
+  bool crashes_now() { return strikes(crash_rate_); }
+  bool write_fails() { return failing_writes_ > 0 && failing_writes_-- > 0; }
+  void restart() {
+    refused_.clear();
+    failing_writes_ = 0;
+    ++restarts_;
+  }
+  int restarts() const { return restarts_; }
+
+ private:
+  bool strikes(double rate) { return restarts_ < most_restarts && rng_.unit() < rate; }
+
+  Rng& rng_;
+  double crash_rate_;
+  double refusal_rate_;
+  Duration clock_error_{0};
+  std::vector<Arrival> refused_;
+  std::uint64_t failing_writes_ = 0;
+  int restarts_ = 0;
+};
+
+void choose_crawl(Config& config, std::uint64_t seed) {
+  Rng rng(seed, 1, 0);
+  config.random_seed = seed;
+  config.walk.method = simulated_methods[seed / simulated_apis.size() % simulated_methods.size()];
+  if (config.network.api == "mastodon" && config.walk.method == Method::uniform) config.walk.method = Method::mhrw;
+  config.walk.walkers = 1 + rng.below(6);
+  config.walk.max_degree = rng.below(2) == 0 ? 100 : no_degree_limit;
+  config.walk.tuning = {.cost_reduction = rng.below(3) > 0,
+                        .known_degrees = rng.below(2) == 0 ? KnownDegrees::live : KnownDegrees::epochs,
+                        .warmup = 5};
+  if (config.network.api == "github" && rng.below(2) == 0) config.network.token.clear();
+  if (config.network.api == "twitter" || config.network.api == "weibo") config.id_ranges = {{1, 500}};
+  if (rng.below(4) == 0) config.seeds.clear();
+  const auto amount = static_cast<std::int64_t>(rng.below(150));
+  switch (rng.below(6)) {
+    case 0:
+      config.budget.requests = 100 + amount;
+      break;
+    case 1:
+      config.budget.queries = 40 + amount;
+      break;
+    case 2:
+      config.budget.records = 1500 + 10 * amount;
+      break;
+    default:
+      config.budget.steps = 15 + amount / 6;
+  }
+  if (config.network.api == "twitter" && !config.budget.steps)
+    config.budget.money = Money{10'000} * (900 + 20 * amount);
+}
+
+MockOptions choose_network(const std::string& api, std::uint64_t seed) {
+  Rng rng(seed, 2, 0);
+  MockOptions options{{"short_pages", rng.below(2) == 0 ? "0" : "0.3"}};
+  // Gitea reports no quota, so no client could keep to one.
+  if (api != "gitea") options["quota"] = fmt::to_string(40 + rng.below(100));
+  return options;
+}
+
+MockOptions with_faults(MockOptions options, bool tidy, Rng& rng) {
+  options.insert({{"faults", fmt::to_string(0.25 * rng.unit())},
+                  {"fault_seed", fmt::to_string(rng.below(1'000'000))},
+                  {"faults_for", fmt::to_string(21 * 86400)},
+                  {"latency", fmt::to_string(rng.below(400))},
+                  {"jitter", fmt::to_string(rng.below(2000))},
+                  {"clock_skew", fmt::to_string(static_cast<int>(rng.below(20000)) - 10000)}});
+  if (rng.below(3) == 0) options["outage"] = fmt::format("{}:{}", 20 + rng.below(4000), rng.below(30000));
+  // Once hidden accounts have emptied several lists of one or two, a first such list is believed.
+  if (tidy && rng.below(3) == 0) options["empty_spell"] = fmt::format("{}:{}", 300 + rng.below(4000), rng.below(3000));
+  return options;
+}
+
+CrawlStatus run_through_chaos(Rig& rig, Rng& rng, Mishaps& mishaps) {
+  Chaos chaos(rig.world, rng);
+  const FailingDisk disk([&] {
+    const bool fails = chaos.write_fails();
+    mishaps.failed_writes += fails ? 1 : 0;
+    return fails;
+  });
+  const auto crash_before_commits = [&](CrawlFile& file) {
+    sqlite3_commit_hook(
+        file.db.getHandle(), [](void* self) { return static_cast<Chaos*>(self)->crashes_now() ? 1 : 0; }, &chaos);
+  };
+  for (; chaos.restarts() <= most_restarts; chaos.restart()) {
+    try {
+      const CrawlStatus status = rig.run(&chaos, crash_before_commits);
+      if (status.state != CrawlStatus::State::needs_person || status.reason.find("cannot write") != 0) return status;
+    } catch (const Crash&) {
+      ++mishaps.crashes;
+    } catch (const SQLite::Exception& error) {
+      if (error.getExtendedErrorCode() != SQLITE_CONSTRAINT_COMMITHOOK) throw;
+      ++mishaps.crashes;
+    }
+    rig.world.drop_replies();
+    const Duration downtime = rng.below(3) == 0 ? std::chrono::hours{rng.below(24 * 7)} : Duration{rng.below(5000)};
+    rig.world.wait(rig.world.now().steady + downtime);
+  }
+  return {.state = CrawlStatus::State::failed, .reason = "it did not finish once the faults had stopped"};
+}
+
+void expect_within_limits(const Rig& rig) {
+  const Tally served = rig.world.tally();
+  const Spending costs = rig.costs();
+  const Budget& budget = rig.config.budget;
+  EXPECT_EQ(served.over_quota, 0);
+  EXPECT_LE(served.requests, costs.requests);
+  EXPECT_LE(served.records, costs.records);
+  EXPECT_LE(served.money, costs.money);
+  EXPECT_LE(costs.requests, budget.requests.value_or(costs.requests));
+  EXPECT_LE(costs.queries, budget.queries.value_or(costs.queries));
+  EXPECT_LE(costs.records, budget.records.value_or(costs.records));
+  EXPECT_LE(costs.money, budget.money.value_or(costs.money));
+}
+
+void simulate_seed(std::uint64_t seed, Mishaps& mishaps) {
+  Rng rng(seed);
+  const std::string api = simulated_apis[seed % simulated_apis.size()];
+  const bool tidy = rng.below(2) == 0;
+  const auto graph = generated(fmt::format("social:400,degree=14,seed={},untidy={}", seed, tidy ? 0 : 0.1));
+  Rig calm(api, graph, choose_network(api, seed));
+  Rig rough(api, graph, with_faults(choose_network(api, seed), tidy, rng));
+  choose_crawl(calm.config, seed);
+  choose_crawl(rough.config, seed);
+  SCOPED_TRACE(fmt::format("seed {}: {} on {}", seed, name_of(calm.config.walk.method), api));
+
+  try {
+    const CrawlStatus calm_end = calm.run();
+    ASSERT_EQ(calm_end.state, CrawlStatus::State::finished) << calm_end.reason;
+    const SteadyTime began = rough.world.now().steady;
+    const CrawlStatus rough_end = run_through_chaos(rough, rng, mishaps);
+    ASSERT_EQ(rough_end.state, CrawlStatus::State::finished) << rough_end.reason;
+    mishaps.time += rough.world.now().steady - began;
+  } catch (const std::exception& error) {
+    FAIL() << error.what();
+  }
+  mishaps.server_faults += rough.world.tally().faults;
+  expect_within_limits(calm);
+  expect_within_limits(rough);
+  EXPECT_EQ(calm.costs().requests, calm.world.tally().requests);
+  EXPECT_EQ(calm.costs().records, calm.world.tally().records);
+
+  auto expected = calm.visits();
+  auto found = rough.visits();
+  if (!calm.config.budget.steps) {
+    expected.resize(std::min(expected.size(), found.size()));
+    found.resize(expected.size());
+  }
+  EXPECT_TRUE(found == expected) << found.size() << " visits, expected " << expected.size();
+}
+
+TEST(Simulation, FaultsChangeNoVisitAndPassNoLimit) {
+  const char* chosen = std::getenv("SAUNTER_SIMULATION_SEEDS");
+  const std::string_view range = chosen != nullptr ? chosen : "0-69";
+  const std::uint64_t first = parse_whole(range.substr(0, range.find('-'))).value();
+  const std::uint64_t last = parse_whole(range.substr(range.find('-') + 1)).value();
+  Mishaps mishaps;
+  for (std::uint64_t seed = first; seed <= last; ++seed) simulate_seed(seed, mishaps);
+  fmt::print("{} crawls over {}: {} crashes, {} failed writes, {} faults of the server\n", last - first + 1,
+             duration_text(mishaps.time), mishaps.crashes, mishaps.failed_writes, mishaps.server_faults);
+  if (chosen != nullptr) return;
+  EXPECT_GT(mishaps.crashes, 0);
+  EXPECT_GT(mishaps.failed_writes, 0);
+  EXPECT_GT(mishaps.server_faults, 0);
+}
+
+}  // namespace
+}  // namespace saunter::rig
