@@ -65,6 +65,12 @@ class BlueskyClient final : public Client {
         relay_{server_url(settings.relay_url, "network.relay_url", "/xrpc")},
         identifier_{settings.login} {}
 
+  Reference parse_reference(const Reference& given) const override {
+    const auto parts = pieces_of(given.text, "/");
+    const bool is_at_uri = parts.size() > 1 && parts[0] == "at:";
+    return Client::parse_reference(is_at_uri ? Reference{.text = std::string{parts[1]}} : given);
+  }
+
  private:
   static bool is_for_relay(const Question& question) {
     return question.kind == Kind::probe || question.kind == Kind::extent;

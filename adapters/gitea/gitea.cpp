@@ -100,6 +100,8 @@ class GiteaClient final : public Client {
       record.state = AccountState::opted_out;
     } else if (!record.counts) {
       record.state = AccountState::hidden_lists;
+    } else if (user["email"] && user["email"].text().empty() && record.counts->following == 0) {
+      record.state = AccountState::outside;  // the only mark of an organisation: a person has at least a placeholder
     }
     read_fields(user, record);
     return record;

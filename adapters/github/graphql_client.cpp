@@ -7,19 +7,25 @@ namespace {
 
 constexpr std::uint32_t largest_graphql_size = 100;
 
-// The logins to ask for. A look-up's cursor holds "id=login" for those that REST had to find, or "id=" for nobody.
+// A look-up's cursor holds what is known of logins, the latest last: "id=login" as REST found it, "id=" for nobody,
+// and "id=?" where the login that we had is no longer that account's.
+std::optional<std::string> login_in_cursor(std::string_view cursor, const std::string& id) {
+  std::optional<std::string> login;
+  for (const auto entry : pieces_of(cursor, " ")) {
+    if (entry.starts_with(id + "=")) login = url_decoded(entry.substr(id.size() + 1));
+  }
+  return login;
+}
+
+// The logins to ask GraphQL for, once there is no id left for REST.
 struct GithubLogins {
   explicit GithubLogins(const Question& question) {
-    const auto found = pieces_of(question.cursor, " ");
     for (const auto& [id, handle] : question.subjects) {
-      const auto prefix = id + "=";
-      const auto entry = std::ranges::find_if(found, [&](std::string_view text) { return text.starts_with(prefix); });
-      if (!handle.empty()) {
-        known.push_back(handle);
-      } else if (entry == found.end()) {
+      const auto login = login_in_cursor(question.cursor, id).value_or(handle.empty() ? "?" : handle);
+      if (login == "?" && question.kind == Question::Kind::look_up) {
         unknown_id = id;
-      } else if (entry->size() > prefix.size()) {
-        known.push_back(url_decoded(entry->substr(prefix.size())));
+      } else if (!login.empty()) {
+        known.push_back(login);
       }
     }
   }
@@ -48,12 +54,16 @@ GithubGraphqlClient::GithubGraphqlClient(const AdapterSettings& settings)
 Call GithubGraphqlClient::build(const Question& question) const {
   if (question.kind == Kind::probe || question.kind == Kind::extent) return GithubRestClient::build(question);
   if (question.kind == Kind::list) {
+    const auto& owner = question.subjects.at(0);
+    const auto renamed = renamed_.find(owner.id);
+    const auto& login = renamed == renamed_.end() ? owner.handle : renamed->second;
+    if (login.empty()) return rest_call(api("/user").segment(owner.id), list_name(question), 1);
     const auto size = std::min(question.limit, size_);
     const auto query = fmt::format(
         "query($l:String!,$c:String){{user(login:$l){{databaseId {}(first:{},after:$c)"
         "{{pageInfo{{hasNextPage endCursor}} nodes{{{}}}}}}}}}",
         list_name(question), size, selection_);
-    const auto variables = fmt::format(R"("l":{},"c":{})", json_quoted(question.subjects.at(0).handle),
+    const auto variables = fmt::format(R"("l":{},"c":{})", json_quoted(login),
                                        question.cursor.empty() ? "null" : json_quoted(question.cursor));
     return graphql_call(query, variables, list_name(question), size);
   }
@@ -84,7 +94,7 @@ Call GithubGraphqlClient::graphql_call(std::string_view query, std::string_view 
 }
 
 Outcome GithubGraphqlClient::interpret(Reply& reply) {
-  if (reply.sent.method != "POST") return from_rest(reply);
+  if (reply.sent.method != "POST") return reply.question.kind == Kind::list ? new_login(reply) : from_rest(reply);
   if (auto trouble = trouble_in(reply)) return std::move(*trouble);
   if (++successes_ % 8 == 0) set_size(std::min(2 * size_, largest_graphql_size));
   return reply.question.kind == Kind::list ? page(reply) : profiles(reply);
@@ -132,13 +142,22 @@ std::optional<Outcome> GithubGraphqlClient::trouble_in(const Reply& reply) {
   return std::nullopt;
 }
 
-Outcome GithubGraphqlClient::page(Reply& reply) const {
+Outcome GithubGraphqlClient::new_login(Reply& reply) {
+  if (!reply.succeeded()) return GithubRestClient::interpret(reply);
+  const auto login = reply.record(reply.body)["login"].text();
+  if (login.empty()) throw MalformedReply{"the profile lacks its login"};
+  renamed_[reply.question.subjects.at(0).id] = login;
+  return AskAgain{};
+}
+
+Outcome GithubGraphqlClient::page(Reply& reply) {
+  const auto& id = reply.question.subjects.at(0).id;
   const auto owner = reply.body["data"]["user"];
-  if (!owner) return Unlistable{};
   const auto list = owner[list_name(reply.question)];
-  const auto nodes = reply.records_in(list["nodes"]);
-  if (decimal_id(owner["databaseId"]) != reply.question.subjects.at(0).id)
-    return Unlistable{};  // the login has a new owner
+  const auto nodes = owner ? reply.records_in(list["nodes"]) : std::vector<Json>{};
+  if (!owner || decimal_id(owner["databaseId"]) != id) {  // gone, unless it has only changed its login
+    return renamed_.try_emplace(id).second ? Outcome{AskAgain{}} : Unlistable{};
+  }
 
   Answer answer;
   answer.accounts.reserve(nodes.size());
@@ -162,7 +181,14 @@ Outcome GithubGraphqlClient::profiles(Reply& reply) const {
   for (std::size_t i = 0; i < reply.question.subjects.size(); ++i) {
     if (const auto user = data[fmt::format("u{}", i)]) found.push_back(user_record(reply.record(user)));
   }
-  return matched_to(reply.question, found);
+  const auto& question = reply.question;
+  auto cursor = question.cursor;
+  for (const auto& subject : question.subjects) {
+    const bool maybe_renamed = question.kind == Kind::look_up && !login_in_cursor(question.cursor, subject.id) &&
+                               std::ranges::find(found, subject.id, &AccountRecord::id) == found.end();
+    if (maybe_renamed) cursor += subject.id + "=? ";
+  }
+  return cursor == question.cursor ? matched_to(question, found) : continued_at(cursor);
 }
 
 AccountRecord GithubGraphqlClient::user_record(Json user) const {

@@ -18,7 +18,8 @@ class GithubGraphqlClient final : public GithubRestClient {
                     std::int64_t users) const;
   Outcome from_rest(Reply& reply);
   std::optional<Outcome> trouble_in(const Reply& reply);
-  Outcome page(Reply& reply) const;
+  Outcome page(Reply& reply);
+  Outcome new_login(Reply& reply);
   Outcome profiles(Reply& reply) const;
   AccountRecord user_record(Json user) const;
   // Pages and batches are halved when a query is too heavy, and grow back after some have worked.
@@ -26,6 +27,7 @@ class GithubGraphqlClient final : public GithubRestClient {
   void set_size(std::uint32_t size);
 
   std::string selection_;
+  std::map<std::string, std::string> renamed_;  // by id, for owners of lists; empty while REST has yet to say
   std::uint32_t size_ = 0;
   int successes_ = 0;
 };

@@ -169,7 +169,7 @@ TEST(Robots, AServerThatForbidsCrawlingIsNotCrawled) {
 
 // GitHub's GraphQL is left out, since it finds accounts by login alone.
 TEST(Renaming, AnAccountIsStillFoundUnderItsId) {
-  for (const char* name : {"twitter", "weibo", "bluesky", "mastodon", "github_rest", "gitea"}) {
+  for (const char* name : {"twitter", "weibo", "bluesky", "mastodon", "github_rest", "github_graphql", "gitea"}) {
     SCOPED_TRACE(name);
     Rig rig{pairing_named(name), {{"churn", "1"}}};
     rig.answer(rig.look_up(1));
