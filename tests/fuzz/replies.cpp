@@ -121,7 +121,7 @@ std::optional<Answer> record(const FuzzedClient& client, std::size_t kind, const
   int replies = 0;
   return converse(client, kind, [&](const HttpRequest& request) -> std::optional<HttpResponse> {
     if (++replies > 4) return std::nullopt;
-    const HttpResponse response = network->serve(request, start_time).response;
+    HttpResponse response = network->serve(request, start_time).response;
     input += fmt::format("{}\n", response.status);
     for (const auto& [name, value] : response.headers) input += fmt::format("{}:{}\n", name, value);
     input += fmt::format("\n{}{}", response.body, part_end);
