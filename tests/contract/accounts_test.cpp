@@ -186,7 +186,7 @@ TEST_P(Contract, ProbingEveryPositionFindsEveryAccountOnce) {
 }
 
 TEST(Population, RemoteAccountsAndOrganisationsAreNeverVisitable) {
-  for (const char* name : {"mastodon", "github_rest", "github_graphql"}) {
+  for (const char* name : {"mastodon", "github_rest", "github_graphql", "gitea"}) {
     SCOPED_TRACE(name);
     Rig rig{pairing_named(name), {{"outside", "0.2"}}};
     ASSERT_EQ(rig.resolve(1).state, AccountState::ok);
