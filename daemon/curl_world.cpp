@@ -113,7 +113,8 @@ class CurlWorld final : public World {
   }
 
   std::vector<Arrival> wait(SteadyTime deadline) override {
-    loop_.run_for(std::min<Duration>(deadline - now().steady, std::chrono::seconds{1}));
+    // Others run the loop too, so something may have arrived already.
+    if (arrived_.empty()) loop_.run_for(std::min<Duration>(deadline - now().steady, std::chrono::seconds{1}));
     return std::exchange(arrived_, {});
   }
 
