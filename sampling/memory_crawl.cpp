@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "sampling/errors.hpp"
+
 namespace saunter {
 namespace {
 
 constexpr std::size_t most_idle_steps = 1'000'000;
+constexpr std::size_t most_visits_in_memory = 100'000'000;
+
+void check_visits_fit(std::size_t visits) {
+  if (visits > most_visits_in_memory) {
+    throw UsageError("a run in memory can take at most 100 million steps, over all its walkers; lower the budget");
+  }
+}
 
 bool is_within(const Spending& spent, const Budget& budget) {
   return spent.queries <= budget.queries.value_or(spent.queries) &&
@@ -31,7 +40,10 @@ MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& grap
   MemoryCrawl crawl{.trace = {.walkers = walkers}};
   auto& visits = crawl.trace.visits;
   const bool only_steps = !budget.queries && !budget.requests && !budget.records && !budget.money;
-  if (budget.steps && only_steps) visits.reserve((static_cast<std::size_t>(*budget.steps) + 1) * walkers);
+  if (budget.steps && only_steps) {
+    check_visits_fit(static_cast<std::size_t>(*budget.steps) * walkers);
+    visits.reserve((static_cast<std::size_t>(*budget.steps) + 1) * walkers);
+  }
   std::vector<Visit> round(walkers);
   std::int64_t queries = 0;
   std::size_t last_paid = 0;
@@ -47,6 +59,7 @@ MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& grap
       queries = spent.queries;
       last_paid = number;
     }
+    check_visits_fit(visits.size());
     visits.insert(visits.end(), round.begin(), round.end());
   }
   return crawl;

@@ -28,6 +28,10 @@ Command check_command();
 Command run_command();
 Command status_command();
 
+// Comparing methods.
+Command compare_command();
+Command papers_command();
+
 // In the order of `saunter --help`.
 std::vector<Command> all_commands();
 
