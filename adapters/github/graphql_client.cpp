@@ -39,7 +39,7 @@ struct GithubLogins {
 GithubGraphqlClient::GithubGraphqlClient(const AdapterSettings& settings)
     : GithubRestClient{settings}, selection_{"databaseId login createdAt followers{totalCount} following{totalCount}"} {
   traits_.costs.lists_carry_counts = true;
-  traits_.costs.requests_per_second = 5000 / 2 / 3600.0;  // a full page costs two points
+  traits_.costs.requests_per_second = 5000 / 2.0 / 3600;  // a full page costs two points
   traits_.resizable_pages = true;
   traits_.small_pages_save_quota = true;
   traits_.buckets[core_bucket].limit = 5000;

@@ -108,14 +108,22 @@ class WeiboClient final : public Client {
     if (reply.question.kind == Kind::quota) return quota(reply);
     refusals_in_a_row_ = 0;
     if (reply.question.kind == Kind::list) return page(reply);
-    if (reply.question.kind == Kind::look_up || reply.question.kind == Kind::resolve) {
-      return answer_of(account(reply.record(reply.body)));
-    }
+    if (reply.question.kind == Kind::look_up || reply.question.kind == Kind::resolve) return profile(reply);
     // These counts are left out, so that the account is looked up and gets its attributes too.
     std::vector<AccountRecord> found;
     for (const auto entry : reply.records_in(reply.body)) found.push_back({.id = decimal_id(entry["id"])});
     if (reply.question.kind == Kind::extent) return WeiboTopSearch{reply.question.cursor}.step(found);
     return matched_to(reply.question, found);
+  }
+
+  // An idle account can show nothing but zeros. Ten of them, and never any counts, mean that the token is to blame.
+  Outcome profile(Reply& reply) {
+    auto record = account(reply.record(reply.body));
+    has_seen_counts_ |= record.counts.has_value();
+    if (!has_seen_counts_ && ++profiles_without_counts_ >= 10) {
+      return Stop{"Weibo withholds other users' counts, so this token cannot walk; that takes a commercial contract"};
+    }
+    return answer_of(std::move(record));
   }
 
   Answer page(Reply& reply) const {
@@ -202,6 +210,8 @@ class WeiboClient final : public Client {
   WallTime reported_reset_;
   WallTime refused_until_;
   int refusals_in_a_row_ = 0;
+  int profiles_without_counts_ = 0;
+  bool has_seen_counts_ = false;
 };
 
 }  // namespace

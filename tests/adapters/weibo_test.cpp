@@ -60,6 +60,15 @@ TEST(Weibo, WithheldCountsAreNoDegree) {
                          "answer [2 - private]"}});
 }
 
+TEST(Weibo, StopsATokenThatIsNeverShownCounts) {
+  const Row withheld{look_up({"2"}), 200, R"({"id":2,"screen_name":"b"})", "answer [2 b private]"};
+  Talk ordinary{"weibo"}, partner{"weibo"};
+  partner.hear(look_up({"5000000001"}), 200, an);
+  for (int i = 0; i < 20; ++i) partner.expect(withheld);
+  for (int i = 0; i < 9; ++i) ordinary.expect(withheld);
+  ordinary.expect({withheld.question, 200, withheld.body, "needs a person...this token cannot walk..."});
+}
+
 TEST(Weibo, WaitsForTheReportedResetOrTheClockHour) {
   Talk talk{"weibo"};
   talk.hear(about(Question::Kind::quota), 200, status);

@@ -70,14 +70,12 @@ def check_against_server(server, database):
     seeded = {(server.ids[a], server.ids[b]) for a, b in known.follows_without(server.unlisted)}
     assert {follow for follow in shown if server.organisation not in follow} == seeded
 
-    opted_out = server.ids[known.OPTED_OUT]
+    left_out = {server.ids[known.OPTED_OUT], server.organisation} - {None}
+    assert left_out <= {account for follow in shown for account in follow}
     stored = rows(database, "SELECT source_id, target_id FROM edges")
-    assert sorted(stored) == sorted(follow for follow in shown if opted_out not in follow)
-    visitable = rows(database, "SELECT account_id, followers, following FROM accounts WHERE state = 'ok'")
-    assert sorted(visitable) == sorted((server.ids[account], *server.counts(account)) for account in members)
-    assert (opted_out,) not in rows(database, "SELECT account_id FROM accounts")
-    if server.organisation:
-        assert (server.organisation,) in rows(database, "SELECT account_id FROM accounts WHERE state = 'outside'")
+    assert sorted(stored) == sorted(follow for follow in shown if left_out.isdisjoint(follow))
+    accounts = rows(database, "SELECT account_id, followers, following FROM accounts")
+    assert sorted(accounts) == sorted((server.ids[account], *server.counts(account)) for account in members)
 
 
 @pytest.mark.parametrize("method", ["auto", "mhrw"])
