@@ -29,7 +29,7 @@ th:last-child,td:last-child{padding-right:0}
 .figures{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,24rem),1fr));gap:1.5rem;margin:1rem 0}
 figure{margin:0;max-width:36rem;break-inside:avoid}
 figure>svg{display:block;width:100%;height:auto}
-@media(max-width:40rem){table{font-size:.78rem}th,td{padding-right:.55rem}td.r{white-space:normal}}
+@media(max-width:40rem){table{font-size:.72rem}th,td{padding-right:.45rem}td.r{white-space:normal}}
 @media print{h2{break-after:avoid}}
 )css";
 

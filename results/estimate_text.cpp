@@ -65,7 +65,7 @@ std::vector<std::string> estimate_cells(const Estimate& estimate, bool as_percen
   const double low = estimate.low.value_or(estimate.value);
   const double high = estimate.high.value_or(estimate.value);
   const double doubt = unit * (high - low > 1e-9 * std::abs(high) ? (high - low) / 2 : std::abs(high) / 100);
-  int decimals = doubt > 0 ? static_cast<int>(std::clamp(1 - std::floor(std::log10(doubt)), 0.0, 12.0)) : 0;
+  int decimals = doubt > 0 ? static_cast<int>(std::clamp(1 - std::floor(std::log10(3 * doubt)), 0.0, 12.0)) : 0;
   if (is_whole(estimate.value) && is_whole(low) && is_whole(high)) decimals = 0;
   const auto text = [&](double value) {
     return as_percent ? fixed_text(100 * std::clamp(value, 0.0, 1.0), decimals) + "%" : fixed_text(value, decimals);

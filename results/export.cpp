@@ -51,6 +51,9 @@ class Exporter {
 
  private:
   ExportRows rows_of(const std::string& table) {
+    // The shares of a field's values spell those values out.
+    if (table == "estimates" && pseudonyms_)
+      return {crawl_, "(SELECT * FROM estimates WHERE statistic NOT LIKE '%=%')", pseudonyms_};
     if (table == "subgraph_nodes") {
       lines_.emplace_back("The subgraph's raw averages favour hubs: take estimates from the weighted sample.");
     } else if (table == "sample") {
@@ -78,6 +81,7 @@ class Exporter {
   }
 
   void write_csv_folder() {
+    refuse_database_as_output(request_.out, database_);
     std::error_code error;
     std::filesystem::create_directories(request_.out, error);
     if (error) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <optional>
 
@@ -29,7 +30,21 @@ std::optional<double> truth_in(const std::string& text) {
   return std::nullopt;
 }
 
+// "1,250.5", "1.250.000" and "1 250,5" lose their thousands' separators. "1,250" could be a fraction, and stays.
+std::string without_thousands(std::string text) {
+  for (const char* space : {"\u00A0", "\u202F"}) boost::algorithm::replace_all(text, space, " ");
+  const std::size_t first = text.find_first_of(" .,");
+  if (first == std::string::npos || (text[first] != ' ' && first == text.find_last_of(".,"))) return text;
+  const char separator = text[first];
+  for (std::size_t at = first; at < text.size() && text[at] == separator; at += 3) {
+    if (std::min(text.find_first_not_of("0123456789", at + 1), text.size()) != at + 4) break;
+    text.erase(at, 1);
+  }
+  return text.find(separator) == std::string::npos ? text : std::string{};
+}
+
 std::optional<double> number_in(std::string text) {
+  text = without_thousands(text);
   std::ranges::replace(text, ',', '.');
   if (text.starts_with('+')) text.erase(0, 1);
   if (text.starts_with("−")) text.replace(0, std::string_view{"−"}.size(), "-");
@@ -53,8 +68,9 @@ void check_decimal_marks(const std::string& name, const std::vector<LabelCell>& 
     const LabelCell* doubtful = nullptr;
     bool is_decimal = mark == '.' && commas_separate_cells;
     for (const LabelCell& cell : cells) {
-      if (cell.text.find(mark) == std::string::npos) continue;
-      if (!could_be_thousands(cell.text)) is_decimal = true;
+      const std::string text = without_thousands(cell.text);
+      if (text.find(mark) == std::string::npos) continue;
+      if (!could_be_thousands(text)) is_decimal = true;
       if (doubtful == nullptr) doubtful = &cell;
     }
     if (doubtful != nullptr && !is_decimal) {

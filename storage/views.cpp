@@ -29,13 +29,14 @@ std::string attribute_columns(const CrawlRecord& record) {
 std::string visits_view(const CrawlRecord& record) {
   return fmt::format(R"sql(
 SELECT (b.first + v.key) % {0} AS walker, (b.first + v.key) / {0} AS step,
-       CASE WHEN {1} THEN a.id ELSE 'anonymous-' || a.key END AS account_id, {2} AS move
+       CAST(CASE WHEN {1} THEN a.id ELSE 'anonymous-' || a.key END AS TEXT) AS account_id, {2} AS move
 FROM visit_block b, json_each(b.visits) v, account a WHERE a.key = v.value >> 3)sql",
                      record.plan.walkers, is_public_sql(), case_of_names("v.value & 7", move_names));
 }
 
 // Removing repeats with one UNION would sort every follow before it gave the first. So each list drops its own
-// repeats, and only follows with a list at both ends are looked up.
+// repeats, and only follows with a list at both ends are looked up. The casts keep the planner from starting at
+// the far end, which would take a pass over all lists for each id.
 std::string edges_view() {
   const auto entries = [](Direction direction) {
     return fmt::format(R"sql(
@@ -46,9 +47,9 @@ WHERE l.direction = {} AND own.key = l.account AND other.key = e.value AND other
                        static_cast<int>(direction), is_public_sql("own"), is_public_sql("other"));
   };
   return fmt::format(R"sql(
-SELECT other.id AS source_id, own.id AS target_id {}
+SELECT CAST(other.id AS TEXT) AS source_id, own.id AS target_id {}
 UNION ALL
-SELECT own.id, other.id {}
+SELECT own.id, CAST(other.id AS TEXT) {}
   AND (NOT EXISTS (SELECT 1 FROM list WHERE account = e.value AND direction = 0) OR l.account << 32 | e.value NOT IN (
     SELECT m.value << 32 | p.account FROM page p, json_each(p.members) m
     WHERE p.direction = 0 AND EXISTS (SELECT 1 FROM list WHERE account = m.value AND direction = 1))))sql",

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "results/crawl_reader.hpp"
@@ -21,6 +21,8 @@ struct ReportSource {
   Weighing weighing;
   std::vector<NamedEstimate> estimates;
   Trace trace;
+  std::unique_ptr<GraphView> graph;
+  Spending spent;
 
   const Plan& plan() const { return crawl.record.plan; }
   std::optional<Estimate> estimate(std::string_view statistic) const;
@@ -32,5 +34,10 @@ using Blocks = std::vector<Block>;
 
 void add_findings(const ReportSource& source, Blocks& blocks);
 void add_attributes(const ReportSource& source, Blocks& blocks);
+void add_walk(const ReportSource& source, Blocks& blocks);
+void add_spending(const ReportSource& source, Blocks& blocks);
+void add_left_out(const ReportSource& source, Blocks& blocks);
+void add_subgraph(const ReportSource& source, Blocks& blocks);
+void add_methods(const ReportSource& source, Blocks& blocks);
 
 }  // namespace saunter

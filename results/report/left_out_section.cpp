@@ -1,0 +1,74 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "results/estimate_text.hpp"
+#include "results/report/sections.hpp"
+#include "storage/sql.hpp"
+#include "storage/views.hpp"
+
+namespace saunter {
+namespace {
+
+std::string reason_not_visited(AccountState state, const Plan& plan) {
+  static constexpr std::array<std::string_view, account_state_names.size()> reasons{
+      "",
+      "Private: their lists are hidden",
+      "Suspended",
+      "Deactivated",
+      "Deleted, or never existed",
+      "Over {} followers and following (walk.max_degree)",
+      "The server cut a list short",
+      "Paging through a list broke down",
+      "Kept failing while other accounts answered",
+      "Not of the population, such as organisations",
+      "Opted out; only a hash is stored",
+      "Excluded by the config; only a hash is stored",
+      "Erased on request; only a hash is stored",
+  };
+  return fmt::format(fmt::runtime(reasons[static_cast<std::size_t>(state)]), count_text(plan.max_degree));
+}
+
+}  // namespace
+
+void add_left_out(const ReportSource& source, Blocks& blocks) {
+  Table table{.head = {"Why they could not be visited", "Accounts", "In the estimates"}};
+  std::int64_t unvisited = 0;
+  const std::string state = state_number_sql(source.crawl.record);
+  SQLite::Statement row{source.crawl.db,
+                        fmt::format("SELECT {0}, count(*), sum((SELECT weight FROM weighted WHERE account = a.key)) "
+                                    "FROM account a WHERE {0} <> 0 GROUP BY 1",
+                                    state)};
+  while (row.executeStep()) {
+    const double weight = row.getColumn(2).getDouble();
+    unvisited += row.getColumn(1).getInt64();
+    table.rows.push_back({reason_not_visited(static_cast<AccountState>(row.getColumn(0).getInt()), source.plan()),
+                          count_text(row.getColumn(1).getInt64()),
+                          weight > 0 ? percent_text(weight) + " of the weight" : "no"});
+  }
+  const std::int64_t seen = source.count("SELECT max(key) + 1 FROM account");
+  if (seen == 0) return;
+  blocks.emplace_back(Heading{"Who was left out"});
+  blocks.emplace_back(Paragraph{
+      fmt::format("Of the {} accounts that the crawl knows of, {} found to be closed to the walk.", count_text(seen),
+                  unvisited == 0 ? "none was" : count_text(unvisited) + (unvisited == 1 ? " was" : " were"))});
+  if (!table.rows.empty()) blocks.emplace_back(std::move(table));
+  if (source.estimate("share_not_visitable").value_or(Estimate{}).value > 0 &&
+      source.plan().method != Method::uniform) {
+    blocks.emplace_back(
+        Paragraph{"Those with weight are counted from their neighbours' lists and marked visitable = 0. That part "
+                  "of the estimates is approximate, since their ties to each other are unseen."});
+  }
+  if (source.plan().method == Method::uniform) return;
+
+  std::string unconnected = "A walk cannot reach accounts that no chain of follows connects to its starts.";
+  const std::string drawn =
+      "SELECT count(*) FROM account WHERE key IN (SELECT account FROM probe) AND followers + following ";
+  if (const std::int64_t lone = source.count(drawn + "= 0"); lone > 0) {
+    unconnected += fmt::format(" Of the {} accounts drawn at random to find starts, {} had no follow at all.",
+                               count_text(source.count(drawn + ">= 0")), count_text(lone));
+  }
+  blocks.emplace_back(Paragraph{unconnected});
+}
+
+}  // namespace saunter

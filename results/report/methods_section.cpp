@@ -1,0 +1,208 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "results/report/sections.hpp"
+#include "storage/sql.hpp"
+
+namespace saunter {
+namespace {
+
+struct Citation {
+  std::string_view in_text;
+  std::string_view reference;
+};
+
+constexpr Citation cite_gjoka{"Gjoka et al. 2010",
+                              "Gjoka, M., Kurant, M., Butts, C. T. and Markopoulou, A. (2010). Walking in Facebook: a "
+                              "case study of unbiased sampling of OSNs. IEEE INFOCOM."};
+constexpr Citation cite_hasegawa{"Hasegawa et al. 2024",
+                                 "Hasegawa, T., Hironaka, S. and Shudo, K. (2024). Estimation of graph features based "
+                                 "on random walks using neighbors' properties. arXiv:2409.08599."};
+constexpr Citation cite_lee{"Lee et al. 2012",
+                            "Lee, C.-H., Xu, X. and Eun, D. Y. (2012). Beyond random walk and Metropolis-Hastings "
+                            "samplers: why you should not backtrack for unbiased graph sampling. ACM SIGMETRICS."};
+constexpr Citation cite_matsumura{"Matsumura and Shudo 2019",
+                                  "Matsumura, T. and Shudo, K. (2019). Metropolis-Hastings random walk with a reduced "
+                                  "number of self-loops. IEEE SocialCom."};
+constexpr Citation cite_wang{"Wang et al.",
+                             "Wang, D., Li, Z., Tyson, G., Li, Z. and Xie, G. Unbiased sampling of social media "
+                             "networks for well-connected subgraphs."};
+
+struct MethodWords {
+  std::string_view description;
+  Citation citation;
+};
+
+// In the order of `Method`.
+constexpr std::array<MethodWords, method_names.size()> method_words{{
+    {},
+    {"a balanced random walk, which chooses each follow by the degrees at its two ends and gives weight to every "
+     "neighbour of a visited account (compare {})",
+     cite_hasegawa},
+    {"a Metropolis-Hastings random walk ({})", cite_gjoka},
+    {"β-MHRW, a Metropolis-Hastings random walk whose proposals favour low degrees ({})", cite_matsumura},
+    {"Reselecting-MHRW, a Metropolis-Hastings random walk that proposes the lower degree of two neighbours ({})",
+     cite_matsumura},
+    {"USDE, a Metropolis-Hastings random walk that moves its stays onto dummy edges ({}), which is not unbiased at "
+     "finite length",
+     cite_wang},
+    {"a simple random walk, re-weighted by inverse degree ({})", cite_gjoka},
+    {"a non-backtracking random walk, re-weighted by inverse degree ({})", cite_lee},
+    {"breadth-first search, which favours accounts of high degree ({})", cite_gjoka},
+    {"uniform draws of ids, rejecting unused ones ({})", cite_gjoka},
+}};
+
+const MethodWords& words_for(const Plan& plan) { return method_words[static_cast<std::size_t>(plan.method)]; }
+
+struct RunHistory {
+  WallTime first;
+  WallTime last;
+  Duration downtime{0};
+  std::int64_t runs = 0;
+  std::vector<std::string> versions;
+};
+
+RunHistory run_history(const ReportSource& source) {
+  RunHistory history{source.crawl.record.created_at, source.crawl.record.created_at};
+  Sql{source.crawl.db, "SELECT started_at, last_seen_at, version FROM run ORDER BY rowid"}.each_row(
+      [&](const Sql& row) {
+        const WallTime start = unix_time(row.whole(0));
+        if (history.runs++ == 0) history.first = history.last = start;
+        history.downtime += std::max(Duration{0}, start - history.last);
+        history.last = std::max(history.last, unix_time(row.whole(1)));
+        if (std::ranges::count(history.versions, row.text(2)) == 0) history.versions.emplace_back(row.text(2));
+      });
+  if (history.versions.empty()) history.versions.emplace_back(SAUNTER_VERSION);
+  return history;
+}
+
+std::string collection_paragraph(const ReportSource& source) {
+  const CrawlRecord& record = source.crawl.record;
+  const RunHistory history = run_history(source);
+  std::string text =
+      fmt::format("We sampled {} with saunter {} and its {} adapter between {} and {}",
+                  record.simulated ? "a simulated network" : "the network", fmt::join(history.versions, " and "),
+                  record.api, iso_text(history.first), iso_text(history.last));
+  text += history.runs > 1 ? fmt::format(", in {} runs with {} of downtime between them.", history.runs,
+                                         duration_text(history.downtime))
+                           : ", without downtime.";
+  text += fmt::format(" This took {} requests, which returned {} account records", count_text(source.spent.requests),
+                      count_text(source.spent.records));
+  if (source.spent.money.micros > 0) text += " and cost " + money_text(source.spent.money);
+  std::string population = record.population;
+  if (population.starts_with("The ")) population.front() = 't';
+  return text + (population.empty() ? "." : ". The population is " + population);
+}
+
+bool has_cost_reduction(const Plan& plan) {
+  return plan.tuning.cost_reduction && (plan.method == Method::beta_mhrw || plan.method == Method::reselect_mhrw);
+}
+
+std::string walk_paragraph(const ReportSource& source) {
+  const Plan& plan = source.plan();
+  const MethodWords& words = words_for(plan);
+  const auto steps = static_cast<std::int64_t>(source.trace.rounds()) - 1;
+  std::string text =
+      "The sample was drawn by " + fmt::format(fmt::runtime(words.description), words.citation.in_text) + ".";
+  if (plan.method == Method::uniform)
+    return text + fmt::format(" We made {} draws.", count_text(std::ssize(source.trace.visits)));
+  if (has_cost_reduction(plan))
+    text += " Degrees not yet known were replaced by the mean from a first phase of plain MHRW.";
+  const std::int64_t seeds = source.count("SELECT count(*) FROM seed");
+  text += fmt::format(" Each of {} walkers took {} steps along follows in either direction, starting from {}",
+                      plan.walkers, count_text(steps),
+                      plan.uniform_starts ? "an account drawn uniformly at random"
+                      : seeds == 1        ? "one seed account"
+                                          : fmt::format("one of {} seed accounts", count_text(seeds)));
+  text += plan.burn_in > 0
+              ? fmt::format("; the first {:g}% of the steps were discarded as burn-in.", 100 * plan.burn_in)
+              : ".";
+  text += " Accounts that were private, gone or had opted out were not visited";
+  if (plan.max_degree != no_degree_limit) {
+    text += fmt::format(", nor were those with over {} followers and followees together", count_text(plan.max_degree));
+  }
+  const bool counts_others = source.estimate("share_not_visitable").value_or(Estimate{}).value > 0;
+  return text + (counts_others
+                     ? ". Private and large accounts were nonetheless given weight from their neighbours' lists."
+                     : ".");
+}
+
+std::string inference_paragraph(const ReportSource& source) {
+  static constexpr std::array<std::string_view, 3> verdicts{
+      "The crawl passed saunter's convergence checks.", "The crawl did not pass saunter's convergence checks.",
+      "The estimates are approximate: the intervals do not include the method's bias."};
+  std::string text = fmt::format("Estimates are weighted over {} accounts.", count_text(source.weighing.accounts));
+  if (const std::int64_t replicates = source.count("SELECT count(*) FROM replicate"); replicates > 1) {
+    text += fmt::format(
+        " The 95% intervals come from a jackknife (JK1) over {} parts of the crawl, with Student's t on {} "
+        "degrees of freedom, and for quantiles from Woodruff's method.",
+        replicates, replicates - 1);
+  }
+  return fmt::format("{} {}", text, verdicts[static_cast<std::size_t>(source.weighing.diagnosis.verdict)]);
+}
+
+std::string budget_list(const Budget& budget) {
+  std::vector<std::string> limits;
+  if (budget.requests) limits.push_back(count_text(*budget.requests) + " requests");
+  if (budget.queries) limits.push_back(count_text(*budget.queries) + " queries");
+  if (budget.records) limits.push_back(count_text(*budget.records) + " records");
+  if (budget.money) limits.push_back(money_text(*budget.money));
+  if (budget.steps) limits.push_back(count_text(*budget.steps) + " steps");
+  if (budget.until) limits.push_back("until " + iso_text(*budget.until));
+  if (budget.precision) limits.push_back(fmt::format("mean followers to ±{:g}%", 100 * *budget.precision));
+  return fmt::format("{}", fmt::join(limits, ", or "));
+}
+
+std::string settings_list(const Plan& plan) {
+  const Tuning& tuning = plan.tuning;
+  std::string text =
+      fmt::format("method {}{}, walkers {}, random_seed {}, burn_in {:g}", name_of(plan.method),
+                  plan.automatic ? " (chosen by auto)" : "", plan.walkers, plan.random_seed, plan.burn_in);
+  if (plan.max_degree != no_degree_limit) text += fmt::format(", max_degree {}", plan.max_degree);
+  if (plan.method == Method::beta_mhrw) text += fmt::format(", beta {:g}", tuning.beta);
+  if (has_cost_reduction(plan)) {
+    text += fmt::format(", phi {:g}, known_degrees {}", tuning.phi,
+                        tuning.known_degrees == KnownDegrees::live ? "live" : "epochs");
+  }
+  if (plan.method == Method::usde)
+    text += fmt::format(", warmup {}, delta {:g}, gamma {}", tuning.warmup, tuning.delta, tuning.gamma);
+  return text;
+}
+
+std::string seed_list(const ReportSource& source) {
+  constexpr std::int64_t most_named = 50;
+  std::vector<std::string> names;
+  Sql{source.crawl.db,
+      "SELECT coalesce('@' || nullif(handle, ''), id, '(erased)') FROM seed JOIN account ON key = account "
+      "ORDER BY place LIMIT ?"}
+      .with(most_named)
+      .each_row([&](const Sql& row) { names.emplace_back(row.text(0)); });
+  const std::int64_t others = source.count("SELECT count(*) FROM seed") - most_named;
+  return fmt::format("{}{}", fmt::join(names, ", "), others > 0 ? fmt::format(" and {} more", count_text(others)) : "");
+}
+
+}  // namespace
+
+void add_methods(const ReportSource& source, Blocks& blocks) {
+  const CrawlRecord& record = source.crawl.record;
+  const auto add_quotation = [&](std::string text) {
+    blocks.emplace_back(Paragraph{std::move(text), Paragraph::Style::quotation});
+  };
+  if (source.trace.rounds() == 0) return;
+  blocks.emplace_back(Heading{"Methods, for a paper"});
+  add_quotation(collection_paragraph(source));
+  add_quotation(walk_paragraph(source));
+  if (source.weighing.accounts > 0) add_quotation(inference_paragraph(source));
+
+  std::string settings =
+      fmt::format("Settings: {}. Budget: {}.", settings_list(record.plan), budget_list(record.budget));
+  if (!record.fields.empty()) settings += fmt::format(" Stored fields: {}.", fmt::join(record.fields, ", "));
+  if (!record.url.empty()) settings += fmt::format(" Server: {}.", record.url);
+  if (!record.plan.uniform_starts) settings += fmt::format(" Seeds: {}.", seed_list(source));
+  add_quotation(settings);
+  add_quotation(std::string{words_for(record.plan).citation.reference});
+}
+
+}  // namespace saunter

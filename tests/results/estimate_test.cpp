@@ -1,0 +1,129 @@
+#include "results/estimate.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "results/estimate_text.hpp"
+#include "results/refresh.hpp"
+#include "results/report.hpp"
+#include "sampling/estimators.hpp"
+#include "sampling/generators.hpp"
+#include "tests/results/refusal.hpp"
+#include "tests/results/stored_crawl.hpp"
+
+namespace saunter {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Estimating : public testing::Test {
+ protected:
+  Estimating() {
+    crawl.walk(*generate_graph("ba:1000", true), 100);
+    refresh_findings(crawl.file);
+  }
+
+  EstimateRow first_row(const EstimateRequest& request) const {
+    return estimate_from(crawl.file, request).rows.front();
+  }
+  std::string refusal(const std::string& expression) const {
+    return refusal_of([&] { first_row({expression}); });
+  }
+
+  StoredCrawl crawl{{.method = Method::balanced, .random_seed = 1, .uniform_starts = true, .lists_carry_counts = true}};
+};
+
+TEST_F(Estimating, PublicTablesGiveTheSameValueAndInterval) {
+  const Estimate ours = first_row({"followers"}).estimate;
+  EXPECT_NEAR(crawl.number("SELECT sum(weight) FROM sample"), 1, 1e-9);
+  EXPECT_NEAR(
+      crawl.number(
+          "SELECT max(abs(total - 1)) FROM (SELECT sum(weight) AS total FROM replicate_weights GROUP BY replicate)"),
+      0, 1e-9);
+  EXPECT_NEAR(crawl.number("SELECT sum(weight * followers) FROM sample"), ours.value, 1e-9);
+  std::vector<double> means;
+  for (const std::string& mean : crawl.rows("SELECT sum(r.weight * followers) FROM replicate_weights r JOIN sample "
+                                            "USING (account_id) GROUP BY replicate")) {
+    means.push_back(std::stod(mean));
+  }
+  EXPECT_NEAR(ours.value + interval_factor(means.size()) * std::sqrt(jackknife_variance(ours.value, means)), *ours.high,
+              1e-9);
+  EXPECT_EQ(crawl.number("SELECT high FROM estimates WHERE statistic = 'mean_followers'"), *ours.high);
+}
+
+TEST_F(Estimating, StandardSharesAndMediansAreThoseOfTheCommand) {
+  const Estimate share = first_row({"followers >= 10"}).estimate;
+  EXPECT_NEAR(crawl.number("SELECT low FROM estimates WHERE statistic = 'share_followers_at_least_10'"), *share.low,
+              1e-5);
+  EXPECT_EQ(crawl.number("SELECT value FROM estimates WHERE statistic = 'median_followers'"),
+            first_row({.expression = "followers", .quantiles = {0.5}}).estimate.value);
+  EXPECT_EQ(
+      crawl.number("SELECT count(*) FROM estimates WHERE statistic GLOB '*verified' OR statistic GLOB '*description*'"),
+      0);
+}
+
+TEST_F(Estimating, NullsAreLeftOutAndCounted) {
+  const EstimateRow row = first_row({"CASE WHEN followers > 5 THEN followers END"});
+  EXPECT_EQ(row.nulls, crawl.number("SELECT count(*) FROM sample WHERE followers <= 5"));
+  EXPECT_NEAR(row.estimate.value,
+              crawl.number("SELECT sum(weight * followers) / sum(weight) FROM sample WHERE followers > 5"), 1e-9);
+  EXPECT_EQ(first_row({.expression = "followers", .where = "followers > 5"}).estimate.value, row.estimate.value);
+}
+
+TEST_F(Estimating, GroupsMakeUpTheWhole) {
+  const auto rows = estimate_from(crawl.file, {.expression = "followers", .by = "nullif(min(followers, 5), 4)"}).rows;
+  std::vector<GroupValue> groups;
+  double whole = 0;
+  for (const EstimateRow& row : rows) {
+    groups.push_back(row.group);
+    whole += row.group_share->value * row.estimate.value;
+  }
+  EXPECT_THAT(groups, ElementsAre(GroupValue{}, GroupValue{3.0}, GroupValue{5.0}));
+  EXPECT_NEAR(whole, first_row({"followers"}).estimate.value, 1e-9);
+}
+
+TEST_F(Estimating, SaysWhatIsWrongWithAnExpression) {
+  EXPECT_THAT(refusal("folowers"), HasSubstr("The columns are account_id, handle, weight"));
+  EXPECT_THAT(refusal("handle = \"ann\""), HasSubstr("single quotes"));
+  EXPECT_THAT(refusal("handle = @ann"), HasSubstr("single quotes"));
+  EXPECT_THAT(refusal("avg(followers)"), HasSubstr("saunter takes the weighted mean"));
+  EXPECT_THAT(refusal("handle"), HasSubstr("--by"));
+  EXPECT_THAT(refusal("'12'"), HasSubstr("CAST("));
+  EXPECT_THAT(refusal("verified"), HasSubstr("null for every account"));
+  EXPECT_THAT(refusal("created_at >= 2020"), HasSubstr("created_at holds text"));
+  EXPECT_THAT(refusal("Verified NOT IN ('true')"), HasSubstr("verified = 1"));
+  EXPECT_EQ(refusal("description <> 'description = 1' AND length(description) > 5"), "(accepted)");
+  EXPECT_THAT(refusal("1e999"), HasSubstr("infinite"));
+  EXPECT_THAT(refusal("json(handle)"), HasSubstr("fails for some accounts"));
+  for (const char* text : {"", "1, 2", "1) OR (2", "1); DELETE FROM weighted; --", "1 /*", "1 END; --", "SELECT 1"}) {
+    EXPECT_THAT(refusal(text), HasSubstr("cannot use")) << text;
+  }
+  EXPECT_EQ(refusal("followers -- a comment"), "(accepted)");
+  EXPECT_EQ(refusal("account_id IN (SELECT account_id FROM subgraph_nodes)"), "(accepted)");
+}
+
+TEST_F(Estimating, SaysWhenTheWalkHasGoneOn) {
+  crawl.db.exec("INSERT INTO visit_block VALUES (808, '[1,1,1,1,1,1,1,1]', '[]')");
+  EXPECT_THAT(estimate_from(crawl.file, {"followers"}).notes.back(), HasSubstr("808 of the 816 visits"));
+  EXPECT_THAT(text_report(crawl.file), HasSubstr("`saunter refresh`"));
+}
+
+TEST(EmptyCrawl, HasFindingsAndAReportButNoEstimate) {
+  const StoredCrawl crawl;
+  EXPECT_THAT(html_report(crawl.file), HasSubstr("no estimates yet"));
+  EXPECT_FALSE(refresh_findings(crawl.file).mean_followers);
+  EXPECT_THAT(text_report(crawl.file), HasSubstr("no estimates yet"));
+  EXPECT_THAT(refusal_of([&] { estimate_from(crawl.file, {"followers"}); }), HasSubstr("hardly begun"));
+}
+
+TEST(EstimateCells, ShowTheDigitsThatTheIntervalSupports) {
+  EXPECT_THAT(estimate_cells({15.3312, 14.9001, 15.7623, 1234.5, Verdict::converged}, false),
+              ElementsAre("15.3", "14.9 to 15.8", "1,235", "converged"));
+  EXPECT_THAT(estimate_cells({0.012, -0.004, 0.028}, true), ElementsAre("1.2%", "0.0% to 2.8%", "", "not converged"));
+  EXPECT_THAT(estimate_cells({37'700.4}, false), ElementsAre("37,700", "none", "", "not converged"));
+}
+
+}  // namespace
+}  // namespace saunter
