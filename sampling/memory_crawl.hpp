@@ -17,7 +17,7 @@ struct MemoryCrawl {
   Trace trace;
   std::vector<Payment> payments;  // one for each round that cost something
 
-  // What the first so many rounds cost, the choice of starts included. Cache hits are those up to the last payment.
+  // What the first so many rounds cost, the choice of starts included.
   Spending spent(std::size_t rounds) const;
   Spending spent() const { return spent(trace.rounds()); }
   // How many rounds a smaller budget would have bought.

@@ -1,6 +1,7 @@
 #include "sampling/memory_graph.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "sampling/errors.hpp"
 #include "sampling/random.hpp"
@@ -14,47 +15,30 @@ std::int64_t groups_of(std::int64_t size, std::int64_t items) { return (items + 
 
 }  // namespace
 
-ServedGraph::ServedGraph(const Graph& graph) : graph_(graph), profiles_(graph.size()) {
-  std::size_t slots = 0;
-  bool all_listed = true;
+ServedGraph::ServedGraph(const Graph& graph) : graph_(graph), accounts_(graph.size()), followers_(graph.size()) {
+  const auto is_listed = [&](AccountKey account) { return graph.is_listed(account); };
+  const bool all_listed = std::ranges::all_of(std::views::iota(std::size_t{0}, size()), is_listed, key_at);
+  std::uint32_t slots = 0;
   for (std::size_t index = 0; index < size(); ++index) {
     const AccountKey account = key_at(index);
+    const auto serve = [&](Direction direction) {
+      const auto list = graph.list(account, direction);
+      if (!all_listed) std::ranges::copy_if(list, std::back_inserter(listed_), is_listed);
+      slots = static_cast<std::uint32_t>(all_listed ? slots + list.size() : listed_.size());
+    };
+    const std::uint32_t first = slots;
+    serve(Direction::followers);
+    followers_[index] = slots - first;
+    serve(Direction::following);
     const bool counted = is_member(graph.state(account));
     const auto degree = graph.stated(account, Direction::followers) + graph.stated(account, Direction::following);
-    profiles_[index] = {counted ? degree : 0, graph.state(account), counted};
-    slots += graph.slots(account).size();
-    all_listed = all_listed && graph.is_listed(account);
+    accounts_[index] = {{counted ? degree : 0, graph.state(account), counted}, first, slots - first};
   }
-  if (!all_listed) listed_.reserve(slots);
-  bounds_.reserve(2 * size() + 1);
-  bounds_.push_back(all_listed && size() > 0 ? graph.slots(key_at(0)).data() : listed_.data());
-  for (std::size_t index = 0; index < 2 * size(); ++index) {
-    const auto list = graph.list(key_at(index / 2), static_cast<Direction>(index % 2));
-    if (!all_listed) {
-      std::ranges::copy_if(list, std::back_inserter(listed_), [&](AccountKey far) { return graph.is_listed(far); });
-    }
-    bounds_.push_back(all_listed ? list.data() + list.size() : listed_.data() + listed_.size());
-  }
+  slots_ = all_listed && size() > 0 ? graph.slots(key_at(0)).data() : listed_.data();
 }
 
 MemoryGraph::MemoryGraph(const ServedGraph& served, const MemoryRules& rules)
     : served_(served), rules_(rules), known_(served.size()), refused_(served.size()) {}
-
-Profile MemoryGraph::shown(AccountKey account) const {
-  Profile found = served_.profile(account);
-  if (found.state == AccountState::hidden_lists && !rules_.profiles_show_privacy) found.state = AccountState::ok;
-  if (found.degree > rules_.max_degree && found.state == AccountState::ok) found.state = AccountState::too_large;
-  return found;
-}
-
-std::optional<Profile> MemoryGraph::profile(AccountKey account) {
-  if (known_[index_of(account)] == Known::nothing) [[unlikely]] {
-    pay_for_profile(account);
-  } else {
-    ++spent_.cache_hits;
-  }
-  return shown(account);
-}
 
 bool MemoryGraph::profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) {
   out.resize(accounts.size());
@@ -62,25 +46,17 @@ bool MemoryGraph::profiles(std::span<const AccountKey> accounts, std::vector<Pro
   return true;
 }
 
-std::optional<Neighbours> MemoryGraph::neighbours(AccountKey account) {
-  if (known_[index_of(account)] != Known::list) [[unlikely]] {
-    return first_neighbours(account);
-  }
-  ++spent_.cache_hits;
-  return served_.neighbours(account);
-}
-
-Neighbours MemoryGraph::first_neighbours(AccountKey account) {
+AccountState MemoryGraph::ask_for_list(AccountKey account) {
   if (known_[index_of(account)] == Known::nothing) pay_for_profile(account);
-  if (const auto state = shown(account).state; state != AccountState::ok) return {.state = state};
+  if (const auto state = shown(account).state; state != AccountState::ok) return state;
   if (const auto state = served_.profile(account).state; state != AccountState::ok) {
     if (!refused_[index_of(account)] && !rules_.costs.profile_carries_lists) spent_ += {.queries = 1, .requests = 1};
     refused_[index_of(account)] = true;
-    return {.state = state};
+    return state;
   }
   if (!rules_.costs.profile_carries_lists) pay_for_list(account);
   known_[index_of(account)] = Known::list;
-  return served_.neighbours(account);
+  return AccountState::ok;
 }
 
 void MemoryGraph::pay_for_profile(AccountKey account) {

@@ -20,19 +20,26 @@ class ServedGraph {
   ServedGraph& operator=(const ServedGraph&) = delete;
 
   const Graph& graph() const { return graph_; }
-  std::size_t size() const { return profiles_.size(); }
-  Profile profile(AccountKey account) const { return profiles_[index_of(account)]; }
+  std::size_t size() const { return accounts_.size(); }
+  Profile profile(AccountKey account) const { return accounts_[index_of(account)].profile; }
   Neighbours neighbours(AccountKey account) const {
-    const AccountKey* const* bounds = &bounds_[2 * index_of(account)];
-    const std::span slots{bounds[0], bounds[2]};
-    return {slots, static_cast<std::uint32_t>(bounds[1] - bounds[0])};
+    const Account& found = accounts_[index_of(account)];
+    return {{slots_ + found.first_slot, found.slots}, followers_[index_of(account)]};
   }
 
  private:
+  // What a step needs shares a cache line.
+  struct Account {
+    Profile profile;
+    std::uint32_t first_slot = 0;
+    std::uint32_t slots = 0;
+  };
+
   const Graph& graph_;
-  std::vector<Profile> profiles_;
-  std::vector<AccountKey> listed_;         // empty if every account is listed: the graph's own slots then serve
-  std::vector<const AccountKey*> bounds_;  // where each list begins: two for each account, and the end
+  std::vector<Account> accounts_;
+  std::vector<std::uint32_t> followers_;
+  std::vector<AccountKey> listed_;  // empty if every account is listed: the graph's own slots then serve
+  const AccountKey* slots_ = nullptr;
 };
 
 struct MemoryRules {
@@ -42,14 +49,25 @@ struct MemoryRules {
   bool profiles_show_privacy = true;  // if not, a private account proves a dead end only when its list is asked for
 };
 
-// One run's view of a served graph. It answers at once, and tallies what the daemon would have spent.
+// One run's view of a served graph. It answers at once, and tallies what the daemon would have spent. Cache hits cost
+// nothing, and are not counted.
 class MemoryGraph final : public GraphView {
  public:
   MemoryGraph(const ServedGraph& served, const MemoryRules& rules);
 
-  std::optional<Profile> profile(AccountKey account) override;
+  std::optional<Profile> profile(AccountKey account) override {
+    if (known_[index_of(account)] == Known::nothing) [[unlikely]]
+      pay_for_profile(account);
+    return shown(account);
+  }
   bool profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) override;
-  std::optional<Neighbours> neighbours(AccountKey account) override;
+  std::optional<Neighbours> neighbours(AccountKey account) override {
+    if (known_[index_of(account)] != Known::list) [[unlikely]] {
+      if (const AccountState state = ask_for_list(account); state != AccountState::ok)
+        return Neighbours{.state = state};
+    }
+    return served_.neighbours(account);
+  }
   std::optional<AccountKey> draw(std::uint64_t place) override;
 
   // Sends the look-ups since the last call in full batches, as the daemon does with those of one round.
@@ -58,10 +76,15 @@ class MemoryGraph final : public GraphView {
  private:
   enum class Known : std::uint8_t { nothing, profile, list };
 
-  Profile shown(AccountKey account) const;
+  Profile shown(AccountKey account) const {
+    Profile found = served_.profile(account);
+    if (found.state == AccountState::hidden_lists && !rules_.profiles_show_privacy) found.state = AccountState::ok;
+    if (found.degree > rules_.max_degree && found.state == AccountState::ok) found.state = AccountState::too_large;
+    return found;
+  }
   void pay_for_profile(AccountKey account);
   void pay_for_list(AccountKey account);
-  Neighbours first_neighbours(AccountKey account);
+  AccountState ask_for_list(AccountKey account);
 
   const ServedGraph& served_;
   MemoryRules rules_;

@@ -46,6 +46,7 @@ void WalkMeter::add_account(AccountKey account) {
   ++*components_;
   std::uint32_t root = row;
   for (const AccountKey far : list->slots) {
+    if (components_ == 1) break;
     if (!has_visited(far)) continue;
     const std::uint32_t other = root_of(rows_[index_of(far)] - 1);
     if (other == root) continue;

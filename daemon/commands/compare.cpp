@@ -59,6 +59,7 @@ Study study_from(const Arguments& arguments) {
   if (study.seed_count && study.seeds == Seeds::uniform)
     throw UsageError("--seed-count needs --seeds listed or popular");
   study.curves = (arguments.has("--csv") || arguments.has("--html")) && !arguments.has("--no-curves");
+  study.estimates = !arguments.has("--no-estimates");
   return study;
 }
 
@@ -81,30 +82,32 @@ int run_compare(const Arguments& arguments) {
 }  // namespace comparison
 
 Command compare_command() {
-  return {"compare",
-          "Run methods many times on a known graph, and show what each buys",
-          {{"--graph", "A folder with edges.csv, an edge list, or a generator such as social:100000",
-            Option::Kind::required},
-           {"--mutual", "Take each edge as a follow in both directions", Option::Kind::flag},
-           {"--api", "Whose pages, batches and prices apply (default: twitter)"},
-           {"--methods", "A list such as mhrw,beta-mhrw:beta=1 (default: auto,mhrw,beta-mhrw,usde,nbrw,bfs)"},
-           {"--requests", "The budget of each run (default: 2000 requests); the first limit reached ends it"},
-           {"--queries", "A budget in queries"},
-           {"--records", "A budget in records"},
-           {"--money", "A budget in dollars"},
-           {"--steps", "A budget in steps of each walker"},
-           {"--runs", "Runs of each method (default: 100)"},
-           {"--walkers", "Walkers in each run (default: as in a crawl)"},
-           {"--seeds", "uniform, listed (uniform, but given as seeds) or popular (default: uniform)"},
-           {"--seed-count", "How many listed or popular seeds (default: one for each walker)"},
-           {"--set", "KEY=VALUE of [walk] for every method, such as max_degree=off", Option::Kind::repeated},
-           {"--sweep", "Try each value of one key, such as beta=0,0.5,1"},
-           {"--random-seed", "Another number gives other runs (default: 1)"},
-           {"--threads", "Runs at a time (default: one for each core)"},
-           {"--csv", "Write every metric against steps and against spending to this file"},
-           {"--html", "Write one self-contained page of plots to this file"},
-           {"--no-curves", "Measure only the end of each run, which is faster", Option::Kind::flag}},
-          comparison::run_compare};
+  return {
+      "compare",
+      "Run methods many times on a known graph, and show what each buys",
+      {{"--graph", "A folder with edges.csv, an edge list, or a generator such as social:100000",
+        Option::Kind::required},
+       {"--mutual", "Take each edge as a follow in both directions", Option::Kind::flag},
+       {"--api", "Whose pages, batches and prices apply (default: twitter)"},
+       {"--methods", "A list such as mhrw,beta-mhrw:beta=1 (default: auto,mhrw,beta-mhrw,usde,nbrw,bfs)"},
+       {"--requests", "The budget of each run (default: 2000 requests); the first limit reached ends it"},
+       {"--queries", "A budget in queries"},
+       {"--records", "A budget in records"},
+       {"--money", "A budget in dollars"},
+       {"--steps", "A budget in steps of each walker"},
+       {"--runs", "Runs of each method (default: 100)"},
+       {"--walkers", "Walkers in each run (default: as in a crawl)"},
+       {"--seeds", "uniform, listed (uniform, but given as seeds) or popular (default: uniform)"},
+       {"--seed-count", "How many listed or popular seeds (default: one for each walker)"},
+       {"--set", "KEY=VALUE of [walk] for every method, such as max_degree=off", Option::Kind::repeated},
+       {"--sweep", "Try each value of one key, such as beta=0,0.5,1"},
+       {"--random-seed", "Another number gives other runs (default: 1)"},
+       {"--threads", "Runs at a time (default: one for each core)"},
+       {"--csv", "Write every metric against steps and against spending to this file"},
+       {"--html", "Write one self-contained page of plots to this file"},
+       {"--no-curves", "Measure only the end of each run, which is faster", Option::Kind::flag},
+       {"--no-estimates", "Measure only the visits, without weights or errors, which is faster", Option::Kind::flag}},
+      comparison::run_compare};
 }
 
 }  // namespace saunter

@@ -97,7 +97,7 @@ Command papers_command() {
           {{"--out", "The folder for the page, the plots and the CSV file", Option::Kind::required},
            {"--graph", "Also run them on this graph of one-way follows", Option::Kind::repeated},
            {"--mutual-graph", "Also run them on this graph, with each edge as a mutual follow", Option::Kind::repeated},
-           {"--runs", "Runs of each method (default: 30 to 300, by experiment)"},
+           {"--runs", "Runs of each method (default: 20 to 300, by experiment)"},
            {"--threads", "Runs at a time (default: one for each core)"}},
           comparison::run_papers};
 }

@@ -27,7 +27,7 @@ std::vector<Experiment> self_loop_experiments() {
   const auto costed = {Metric::stay_share, Metric::unique_accounts, Metric::l1_distance, Metric::degree_of_visits};
   return {
       {"steps", "Fewer self-loops, with exact degrees, by steps",
-       paper_study({"mhrw,beta-mhrw,reselect-mhrw", {"cost_reduction=false"}}, 1, {.steps = 100'000}, 30),
+       paper_study({"mhrw,beta-mhrw,reselect-mhrw", {"cost_reduction=false"}}, 1, {.steps = 100'000}, 20),
        figures_along(Along::steps, {Metric::stay_share, Metric::l1_distance, Metric::queries})},
       {"queries", "Fewer self-loops, by queries",
        paper_study({"mhrw,beta-mhrw,beta-mhrw:known_degrees=live,beta-mhrw:cost_reduction=false,reselect-mhrw,"
@@ -36,7 +36,7 @@ std::vector<Experiment> self_loop_experiments() {
        figures_along(Along::queries, costed)},
       {"beta", "A sweep of β, with exact degrees",
        paper_study({"mhrw,beta-mhrw", {"cost_reduction=false"}, "beta=0,0.25,0.5,0.75,1,1.5,2"}, 1, {.steps = 10'000},
-                   30),
+                   20),
        figures_along(Along::end, {Metric::stay_share, Metric::l1_distance})},
       {"phi", "A sweep of φ",
        paper_study({"mhrw,beta-mhrw,beta-mhrw:known_degrees=live", {}, "phi=0.02,0.1,0.3,0.6,1"}, 1, {.queries = 1000},
@@ -46,7 +46,7 @@ std::vector<Experiment> self_loop_experiments() {
 }
 
 Experiment dummy_edge_experiment() {
-  Experiment experiment{"usde", "Dummy edges", paper_study({"mhrw,usde,uniform"}, 10, {.steps = 2000}, 30),
+  Experiment experiment{"usde", "Dummy edges", paper_study({"mhrw,usde,uniform"}, 10, {.steps = 2000}, 20),
                         figures_along(Along::steps, {Metric::degree_of_visits, Metric::degree_of_accounts,
                                                      Metric::visits_per_account, Metric::components})};
   experiment.figures.push_back({Metric::unique_accounts, 0, Along::queries});
@@ -56,7 +56,7 @@ Experiment dummy_edge_experiment() {
 
 Experiment barbell_experiment() {
   Experiment experiment = dummy_edge_experiment();
-  experiment.study.runs = 60;
+  experiment.study.runs = 40;
   experiment.figures.insert(experiment.figures.end(), {{Metric::degree_error, 0, Along::steps},
                                                        {Metric::conductance, 0, Along::steps},
                                                        {Metric::categories, 0, Along::steps},

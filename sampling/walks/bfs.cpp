@@ -19,6 +19,7 @@ class BreadthFirstSearch final : public Walk {
     const auto found = take_accounts(graph, cursor);
     if (!found || found->empty()) {
       for (const AccountKey account : taken_) mark(account, false);
+      while (marks_.back() == 0) marks_.pop_back();
       return found ? Progress::exhausted : Progress::waiting;
     }
     unexpanded_.erase(unexpanded_.begin(), unexpanded_.begin() + static_cast<std::ptrdiff_t>(cursor.list));

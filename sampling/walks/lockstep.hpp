@@ -30,24 +30,30 @@ class Lockstep {
       : seed_(plan.random_seed), starts_(std::move(starts)), positions_(starts_) {}
 
   // `step(stance, rng)` gives a walker's visit, or nothing while it waits for the graph.
-  template <class Step>
-  Progress decide(GraphView& graph, std::span<Visit> round, Step step) const {
+  template <class View, class Step>
+  Progress decide(View& graph, std::span<Visit> round, Step step) const {
     Progress progress = Progress::stepped;
     for (std::size_t walker = 0; walker < positions_.size(); ++walker) {
       const AccountKey account = positions_[walker];
       const auto list = graph.neighbours(account);
-      std::optional<Visit> visit;
-      if (list && !can_stand_on(*list)) [[unlikely]] {
-        visit = escape(graph, walker);
-        if (visit && visit->account == no_account) return Progress::exhausted;
-      } else if (list) {
-        Rng rng{seed_, walker, rounds_};
-        visit = rounds_ == 0 ? Visit{account, Move::start} : step(Stance{walker, account, list->slots}, rng);
-      }
-      if (visit) {
-        round[walker] = *visit;
-      } else {
+      const auto take = [&](const std::optional<Visit>& visit) {
+        if (visit) {
+          round[walker] = *visit;
+        } else {
+          progress = Progress::waiting;
+        }
+      };
+      if (!list) {
         progress = Progress::waiting;
+      } else if (!can_stand_on(*list)) [[unlikely]] {
+        const auto refuge = escape(graph, walker);
+        if (refuge && refuge->account == no_account) return Progress::exhausted;
+        take(refuge);
+      } else if (rounds_ == 0) [[unlikely]] {
+        round[walker] = {account, Move::start};
+      } else {
+        Rng rng{seed_, walker, rounds_};
+        take(step(Stance{walker, account, list->slots}, rng));
       }
     }
     return progress;

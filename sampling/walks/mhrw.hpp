@@ -18,29 +18,50 @@ struct Inquiry {
   bool list = false;  // or only the profile
 };
 
-// Moves to the candidate with probability min(1, K_i / K_j). Its stated degree is a lower bound on K_j, so the same
-// draw often refuses it before its list is paid for.
-inline std::optional<Visit> metropolis_move(GraphView& graph, const Stance& here, std::uint32_t width, double draw,
-                                            Inquiry& inquiry) {
-  const auto stated = graph.profile(inquiry.account);
-  if (!stated) return std::nullopt;
-  if (stated->state != AccountState::ok || draw * stated->degree >= width) return here.stay();
-  inquiry.list = true;
-  const auto list = graph.neighbours(inquiry.account);
-  if (!list) return std::nullopt;
-  if (!can_stand_on(*list) || draw * width_of(*stated, list->slots) >= width) return here.stay();
-  return Visit{inquiry.account, Move::edge};
-}
+// The first half of a step of the Metropolis-Hastings random walk. Slots that are counted and not listed are
+// self-loops, and propose nobody.
+struct MhrwProposal {
+  const AccountKey* slot = nullptr;
+  std::uint32_t width = 0;
+  double draw = 0;
 
-// One step of the Metropolis-Hastings random walk. Slots that are counted and not listed are self-loops.
-inline std::optional<Visit> mhrw_step(GraphView& graph, const Stance& here, Rng& rng, Inquiry& inquiry) {
+  AccountKey candidate() const { return slot != nullptr ? *slot : no_account; }
+};
+
+template <class View>
+inline bool propose_mhrw(View& graph, const Stance& here, Rng& rng, MhrwProposal& proposal) {
   const auto own = graph.profile(here.account);
-  if (!own) return std::nullopt;
+  if (!own) return false;
   const std::uint32_t width = width_of(*own, here.slots);
   const std::uint64_t slot = rng.below(width);
-  if (slot >= here.slots.size()) return here.stay();
-  inquiry = {here.slots[slot]};
-  return metropolis_move(graph, here, width, rng.unit(), inquiry);
+  proposal = {slot < here.slots.size() ? &here.slots[slot] : nullptr, width, rng.unit()};
+  __builtin_prefetch(proposal.slot);
+  return true;
+}
+
+enum class Ruling : std::uint8_t { not_yet, refused_on_profile, refused_on_list, accepted };
+
+// Accepts with probability min(1, K_i / K_j). The candidate's stated degree is a lower bound on K_j, so the same draw
+// often refuses it before its list is paid for.
+template <class View>
+inline Ruling judge_mhrw(View& graph, const MhrwProposal& proposal) {
+  if (proposal.slot == nullptr) return Ruling::refused_on_profile;
+  const auto stated = graph.profile(*proposal.slot);
+  if (!stated) return Ruling::not_yet;
+  if (stated->state != AccountState::ok || proposal.draw * stated->degree >= proposal.width)
+    return Ruling::refused_on_profile;
+  const auto list = graph.neighbours(*proposal.slot);
+  if (!list) return Ruling::not_yet;
+  const bool accepted = can_stand_on(*list) && proposal.draw * width_of(*stated, list->slots) < proposal.width;
+  return accepted ? Ruling::accepted : Ruling::refused_on_list;
+}
+
+inline std::optional<Visit> mhrw_step(GraphView& graph, const Stance& here, Rng& rng, Inquiry& inquiry) {
+  MhrwProposal proposal;
+  const Ruling ruling = propose_mhrw(graph, here, rng, proposal) ? judge_mhrw(graph, proposal) : Ruling::not_yet;
+  if (ruling == Ruling::not_yet) return std::nullopt;
+  inquiry = {proposal.candidate(), ruling != Ruling::refused_on_profile};
+  return ruling == Ruling::accepted ? Visit{proposal.candidate(), Move::edge} : here.stay();
 }
 
 std::unique_ptr<Walk> make_mhrw(const Plan& plan, std::vector<AccountKey> starts);

@@ -31,9 +31,12 @@ Progress UsdeWalk::advance(GraphView& graph, std::span<Visit> round) {
   Progress progress =
       walkers_.decide(graph, round, [&](const Stance& here, Rng& rng) { return step(graph, here, rng); });
   if (progress == Progress::exhausted) return progress;
+  std::vector<AccountKey> awaited_or_ready;
   std::vector<FirstVisit> first_visits;
   for (const Visit& visit : round) {
     if (visit.account == no_account || dummy_edges_.is_visited(visit.account)) continue;
+    if (std::ranges::count(awaited_or_ready, visit.account) > 0) continue;
+    awaited_or_ready.push_back(visit.account);
     if (auto first = prepare_first_visit(graph, visit.account)) {
       first_visits.push_back(std::move(*first));
     } else {
@@ -42,7 +45,6 @@ Progress UsdeWalk::advance(GraphView& graph, std::span<Visit> round) {
   }
   if (progress == Progress::waiting) return progress;
   for (const FirstVisit& first : first_visits) {
-    if (dummy_edges_.is_visited(first.account)) continue;
     dummy_edges_.visit(first.account, first.width, first.slots, first.profiles, walkers_.rounds() >= warmup_);
   }
   walkers_.commit(round);
