@@ -77,8 +77,7 @@ bool needs_neighbours_degrees(const Plan& plan) {
   return plan.method == Method::balanced || (proposes_by_degree && !plan.tuning.cost_reduction);
 }
 
-std::uint32_t affordable_degree(Allowance allowed, const VisitPrices& prices) {
-  constexpr double share = 0.05;
+std::uint32_t affordable_degree(Allowance allowed, const VisitPrices& prices, double share) {
   constexpr double least = 1000;
   // Without a limit on spending, one celebrity still must not take weeks.
   constexpr double open_ended_requests = 400'000;
@@ -117,12 +116,14 @@ Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances)
   plan.profile_carries_lists = costs.profile_carries_lists;
   plan.tuning = settings.tuning;
 
-  const bool has_burn_in = plan.method != Method::uniform && plan.method != Method::bfs;
+  const bool has_burn_in =
+      plan.method != Method::uniform && plan.method != Method::bfs && plan.method != Method::balanced;
   plan.burn_in = settings.burn_in.value_or(has_burn_in ? plan.burn_in : 0);
   const VisitPrices prices = visit_prices(costs, needs_neighbours_degrees(plan));
-  plan.max_degree = settings.max_degree.value_or(affordable_degree(allowed, prices));
+  plan.max_degree = settings.max_degree.value_or(affordable_degree(allowed, prices, 0.04));
   const bool records_bind = allowed.records / prices.records.at(typical_degree) <= visits_bought(allowed, prices);
-  plan.slot_weight = records_bind && !std::isinf(allowed.records) ? SlotWeight::root : SlotWeight::sum;
+  plan.scarce = records_bind && !std::isinf(allowed.records) ? Scarce::records : Scarce::requests;
+  plan.scouting_slots = affordable_degree(allowed, prices, 0.1);
   plan_mhrw_phase(plan, circumstances.budget, allowed, costs);
   return plan;
 }

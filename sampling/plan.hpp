@@ -13,8 +13,8 @@ namespace saunter {
 // Databases hold the numbers of these enumerations.
 enum class Method : std::uint8_t { automatic, balanced, mhrw, beta_mhrw, reselect_mhrw, usde, srw, nbrw, bfs, uniform };
 enum class KnownDegrees : std::uint8_t { epochs, live };
-// How the balanced walk weighs the slot between accounts of degrees a and b: 1/a + 1/b, or 1/sqrt(ab).
-enum class SlotWeight : std::uint8_t { sum, root };
+// What the budget runs out of first.
+enum class Scarce : std::uint8_t { requests, records };
 
 inline constexpr std::array<std::string_view, 10> method_names{"auto", "balanced", "mhrw", "beta-mhrw", "reselect-mhrw",
                                                                "usde", "srw",      "nbrw", "bfs",       "uniform"};
@@ -55,7 +55,11 @@ struct Plan {
   bool lists_carry_counts = false;
   bool profile_carries_lists = false;
   Tuning tuning;
-  SlotWeight slot_weight = SlotWeight::sum;
+  Scarce scarce = Scarce::requests;
+  // The balanced walk scouts until whichever of these comes first, and then begins its tours.
+  std::uint32_t scouting_steps = 5;
+  std::uint32_t scouting_slots = no_degree_limit;
+  std::uint32_t atlas_size = 1'000'000;  // how many seen accounts it keeps track of
   // Cost reduction's MHRW phase ends at whichever of these comes first.
   std::int64_t mhrw_steps = 0;
   std::int64_t mhrw_queries = 0;
@@ -79,7 +83,10 @@ struct Plan {
     field("warmup", plan.tuning.warmup);
     field("delta", plan.tuning.delta);
     field("gamma", plan.tuning.gamma);
-    field("slot_weight", plan.slot_weight);
+    field("scarce", plan.scarce);
+    field("scouting_steps", plan.scouting_steps);
+    field("scouting_slots", plan.scouting_slots);
+    field("atlas_size", plan.atlas_size);
     field("mhrw_steps", plan.mhrw_steps);
     field("mhrw_queries", plan.mhrw_queries);
   }

@@ -1,105 +1,62 @@
 #include "sampling/weights.hpp"
 
 #include <algorithm>
-#include <map>
-#include <numeric>
+#include <limits>
 
-#include "sampling/walks/balanced.hpp"
+#include "sampling/weighing/diagnosis.hpp"
+#include "sampling/weighing/tour_weights.hpp"
+#include "sampling/weighing/visit_weights.hpp"
 
 namespace saunter {
 namespace {
 
-constexpr std::size_t part_count = 8;
-using Credits = std::map<AccountKey, std::array<double, part_count>>;
-
-void credit_neighbourhood(const Plan& plan, const Visit& visit, std::size_t part, GraphView& graph, Credits& credits) {
-  const auto neighbours = graph.neighbours(visit.account);
-  const auto own = graph.profile(visit.account);
-  std::vector<Profile> profiles;
-  if (!neighbours || !own || !graph.profiles(neighbours->slots, profiles)) return;
-  const double degree = usable_degree(*own);
-  double width = 0;
-  double open = 0;
-  for (const Profile& profile : profiles) {
-    if (profile.state != AccountState::ok) continue;
-    width += slot_width(plan.slot_weight, degree, usable_degree(profile));
-    ++open;
-  }
-  if (width == 0) return;
-  for (std::size_t slot = 0; slot < profiles.size(); ++slot) {
-    if (profiles[slot].counted) credits[neighbours->slots[slot]][part] += 1 / (width * usable_degree(profiles[slot]));
-  }
-  if (own->counted && open != degree) credits[visit.account][part] += (1 - open / degree) / width;
+std::pair<Weights, Evidence> weigh_balanced(const Plan& plan, const Trace& trace, GraphView& graph) {
+  TourLog log = log_tours(plan, trace, graph, diagnostic_value);
+  Weights weights = weigh_tours(log, graph);
+  const Evidence evidence = log.itinerary.atlas().is_complete()
+                                ? Evidence{.accounts = weights.accounts.size(), .is_census = true}
+                                : gather_evidence(plan, trace, log.terms, weights, graph);
+  return {std::move(weights), evidence};
 }
 
-void credit_visit(const Plan& plan, const Visit& visit, std::size_t part, GraphView& graph, Credits& credits) {
-  if (plan.method == Method::balanced) return credit_neighbourhood(plan, visit, part, graph, credits);
-  const auto own = graph.profile(visit.account);
-  if (!own || !own->counted) return;
-  double credit = 1;
-  if (plan.method == Method::srw || plan.method == Method::nbrw) {
-    const auto neighbours = graph.neighbours(visit.account);
-    if (!neighbours || neighbours->slots.empty()) return;
-    credit /= static_cast<double>(neighbours->slots.size());
-  }
-  credits[visit.account][part] += credit;
+std::pair<Weights, Evidence> weigh_plain(const Plan& plan, const Trace& trace, GraphView& graph) {
+  Weights weights = weigh_visits(plan, trace, graph);
+  const std::vector<Term> terms = visit_terms(plan, trace, graph, diagnostic_value);
+  const auto counting = std::span{terms}.subspan(burn_in_rounds(plan, trace) * trace.walkers);
+  const Evidence evidence = gather_evidence(plan, trace, counting, weights, graph);
+  return {std::move(weights), evidence};
 }
 
 }  // namespace
 
 Weights weigh(const Plan& plan, const Trace& trace, GraphView& graph) {
-  const std::size_t rounds = trace.rounds();
-  const auto first = static_cast<std::size_t>(plan.burn_in * static_cast<double>(rounds));
-  const std::size_t blocks = (part_count + trace.walkers - 1) / trace.walkers;
-  Credits credits;
-  for (std::size_t round = first; round < rounds; ++round) {
-    const std::size_t block = (round - first) * blocks / (rounds - first);
-    for (std::size_t walker = 0; walker < trace.walkers; ++walker) {
-      credit_visit(plan, trace.at(round, walker), (walker * blocks + block) % part_count, graph, credits);
-    }
-    graph.release();
+  auto [weights, evidence] =
+      plan.method == Method::balanced ? weigh_balanced(plan, trace, graph) : weigh_plain(plan, trace, graph);
+  weights.diagnosis = diagnose(plan, evidence);
+  const Verdict verdict = weights.diagnosis.verdict;
+  for (std::optional<Estimate>* estimate : {&weights.population_size, &weights.reciprocity}) {
+    if (*estimate && ((*estimate)->low || verdict != Verdict::converged)) (*estimate)->verdict = verdict;
   }
-
-  Weights weights;
-  std::array<double, part_count> totals{};
-  for (const auto& [account, parts] : credits) std::ranges::transform(totals, parts, totals.begin(), std::plus{});
-  const double total = std::reduce(totals.begin(), totals.end());
-  if (std::ranges::all_of(totals, [](double sum) { return sum > 0; })) weights.replicates = part_count;
-  for (const auto& [account, parts] : credits) {
-    const double sum = std::reduce(parts.begin(), parts.end());
-    weights.accounts.push_back(account);
-    weights.weight.push_back(sum / total);
-    for (std::size_t part = 0; part < weights.replicates; ++part) {
-      weights.replicate_weight.push_back(static_cast<float>((sum - parts[part]) / (total - totals[part])));
-    }
-  }
-  if (plan.method == Method::bfs || plan.method == Method::usde) {
-    weights.diagnosis = {Verdict::approximate, {"This method is biased. Use walk.method = \"auto\" for estimates."}};
-  } else if (rounds < least_rounds_for_verdict) {
-    weights.diagnosis = {Verdict::not_converged, {"The walk is too short. Raise the budget and run again."}};
-  } else {
-    weights.diagnosis.verdict = Verdict::converged;
-  }
-  return weights;
+  return std::move(weights);
 }
 
 std::vector<std::vector<double>> running_means(const Plan& plan, const Trace& trace, GraphView& graph,
                                                const std::function<double(AccountKey)>& value_of,
                                                std::span<const std::size_t> rounds) {
+  const AccountVariable variable = [&](AccountKey account, std::uint32_t) { return value_of(account); };
+  const std::vector<Term> terms = plan.method == Method::balanced ? log_tours(plan, trace, graph, variable).terms
+                                                                  : visit_terms(plan, trace, graph, variable);
   std::vector<std::vector<double>> means(trace.walkers);
   for (std::size_t walker = 0; walker < trace.walkers; ++walker) {
-    Credits credits;
-    std::size_t round = 0;
+    double weight = 0;
+    double weighted_value = 0;
+    std::size_t place = walker;
     for (const std::size_t end : rounds) {
-      for (; round < std::min(end, trace.rounds()); ++round)
-        credit_visit(plan, trace.at(round, walker), 0, graph, credits);
-      double weight = 0;
-      double sum = 0;
-      for (const auto& [account, parts] : credits) {
-        weight += parts[0];
-        sum += parts[0] * value_of(account);
+      for (; place < std::min(end * trace.walkers, terms.size()); place += trace.walkers) {
+        weight += terms[place].weight;
+        weighted_value += terms[place].weighted_value;
       }
-      means[walker].push_back(sum / weight);
+      means[walker].push_back(weight > 0 ? weighted_value / weight : std::numeric_limits<double>::quiet_NaN());
     }
   }
   return means;

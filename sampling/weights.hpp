@@ -29,6 +29,7 @@ struct Estimate {
 };
 
 inline constexpr std::size_t least_rounds_for_verdict = 40;
+inline constexpr std::size_t least_visited_for_verdict = 100;
 
 // What can be said of the crawl as a whole. No single estimate gets a better verdict.
 struct Diagnosis {

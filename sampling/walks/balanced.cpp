@@ -1,112 +1,97 @@
 #include "sampling/walks/balanced.hpp"
 
-#include <boost/unordered/unordered_flat_map.hpp>
+#include <algorithm>
 
-#include "sampling/random.hpp"
-#include "sampling/walks/wheel.hpp"
+#include "sampling/walks/itinerary.hpp"
+#include "sampling/walks/wheel_cache.hpp"
 
 namespace saunter {
 namespace {
 
 class BalancedWalk final : public Walk {
  public:
-  BalancedWalk(const Plan& plan, std::vector<AccountKey> starts) : plan_(plan), starts_(std::move(starts)) {
-    for (const AccountKey start : starts_) walkers_.push_back({start, no_account});
-  }
+  BalancedWalk(const Plan& plan, std::vector<AccountKey> starts)
+      : seed_(plan.random_seed), starts_(std::move(starts)), itinerary_(plan) {}
 
   Progress advance(GraphView& graph, std::span<Visit> round) override {
-    if (cached_arcs_ > most_cached_arcs) drop_idle_wheels();
     bool ready = true;
-    for (std::size_t walker = 0; walker < walkers_.size(); ++walker) {
+    for (std::size_t walker = 0; walker < round.size(); ++walker) {
       const auto visit = step(graph, walker);
       ready = ready && visit;
       if (visit) round[walker] = *visit;
     }
     if (!ready) return Progress::waiting;
-    if (std::ranges::any_of(round, [](const Visit& visit) { return visit.account == no_account; })) {
-      return Progress::exhausted;
-    }
-    for (std::size_t walker = 0; walker < walkers_.size(); ++walker) {
-      const Visit& visit = round[walker];
-      walkers_[walker] = {visit.account, visit.move == Move::edge ? walkers_[walker].account : visit.refused};
-    }
-    ++round_;
+    if (std::ranges::find(round, no_account, &Visit::account) != round.end()) return Progress::exhausted;
+    itinerary_.record(round, [&](AccountKey account) -> const Neighbourhood& { return read(graph, account)->list; });
+    cache_.trim(itinerary_.round());
     return Progress::stepped;
   }
 
-  void archive(Archive& archive) override { archive(round_, walkers_, starts_); }
+  void archive(Archive& archive) override {
+    archive(starts_);
+    itinerary_.archive(archive);
+    if (archive.restoring()) cache_ = {};
+  }
 
  private:
-  static constexpr std::size_t most_cached_arcs = 4'000'000;
-  static constexpr std::size_t arcs_worth_of_overhead = 12;
-
-  struct Walker {
-    AccountKey account;
-    AccountKey entry;  // where it came from, or the account that has just refused it
-  };
+  WheelCache::Entry* read(GraphView& graph, AccountKey account) {
+    return cache_.find(graph, account, itinerary_.round());
+  }
 
   // Empty while the graph answers "not yet".
   std::optional<Visit> step(GraphView& graph, std::size_t index) {
-    const Walker& walker = walkers_[index];
-    const auto here = wheel_of(graph, walker.account);
-    if (!here) return std::nullopt;
-    if (*here == nullptr) return escape(graph, index);
-    if (round_ == 0) return Visit{walker.account, Move::start};
+    if (itinerary_.round() == 0) return first_standing(graph, index, Move::start);
+    const Itinerary::Walker& walker = itinerary_.walker(index);
+    WheelCache::Entry* here = read(graph, walker.account);
+    if (here == nullptr) return std::nullopt;
+    Rng rng{seed_, index, itinerary_.round()};
+    if (itinerary_.must_jump(index)) return jump(graph, walker, rng);
+    if (here->list.is_dead_end()) {  // it has been forgotten
+      return itinerary_.can_jump() ? jump(graph, walker, rng) : first_standing(graph, index, Move::jump);
+    }
 
-    Rng rng{plan_.random_seed, index, round_};
-    const AccountKey next = (*here)->exit(walker.entry, rng);
-    if (next == no_account) return Visit{walker.account, Move::stay};
-    const auto there = wheel_of(graph, next);
-    if (!there) return std::nullopt;
-    return *there == nullptr ? Visit{walker.account, Move::stay, next} : Visit{next, Move::edge};
+    const Wheel& wheel = WheelCache::wheel(*here, itinerary_, walker.chart);
+    if (wheel.circumference() <= 0) {
+      return itinerary_.can_jump() ? jump(graph, walker, rng) : Visit{walker.account, Move::stay};
+    }
+    const auto entry_tie = here->list.find(walker.entry);
+    const std::size_t arc = wheel.exit(entry_tie ? *entry_tie + 1 : Wheel::gate_arc, rng);
+    if (arc == Wheel::gate_arc) return jump(graph, walker, rng);
+    const AccountKey next = here->list.ties[arc - 1].account;
+    return arrive(graph, Visit{next, Move::edge}, Visit{walker.account, Move::stay, next});
   }
 
-  // The account under this walker has been forgotten. The visit has no account if there is nowhere left to stand.
-  std::optional<Visit> escape(GraphView& graph, std::size_t index) {
-    std::vector<AccountKey> refuges{walkers_[index].entry, starts_[index]};
-    for (const Walker& other : walkers_) refuges.push_back(other.account);
-    for (const AccountKey refuge : refuges) {
-      if (refuge == no_account) continue;
-      const auto wheel = wheel_of(graph, refuge);
-      if (!wheel) return std::nullopt;
-      if (*wheel != nullptr) return Visit{refuge, round_ == 0 ? Move::start : Move::jump};
+  // A jump to a dead end is a tour of no steps, which weighing must be able to tell from a refused tie.
+  std::optional<Visit> jump(GraphView& graph, const Itinerary::Walker& walker, Rng& rng) {
+    const auto& ends = itinerary_.chart(itinerary_.latest_chart()).gate_ends;
+    const auto gate = std::ranges::lower_bound(ends, (1 - rng.unit()) * ends.back());
+    const AccountKey next = itinerary_.atlas().entries()[static_cast<std::size_t>(gate - ends.begin())].account;
+    return arrive(graph, Visit{next, Move::jump}, Visit{walker.account, Move::jump, next});
+  }
+
+  std::optional<Visit> arrive(GraphView& graph, const Visit& arrival, const Visit& refusal) {
+    const WheelCache::Entry* there = read(graph, arrival.account);
+    if (there == nullptr) return std::nullopt;
+    return there->list.is_dead_end() ? refusal : arrival;
+  }
+
+  // The walker's own start, unless that has been forgotten. The visit has no account if there is nowhere to stand.
+  std::optional<Visit> first_standing(GraphView& graph, std::size_t index, Move move) {
+    for (std::size_t offset = 0; offset < 2 * starts_.size(); ++offset) {
+      const std::size_t other = (index + offset) % starts_.size();
+      const AccountKey account = offset < starts_.size() ? starts_[other] : itinerary_.walker(other).entry;
+      if (account == no_account) continue;
+      const WheelCache::Entry* there = read(graph, account);
+      if (there == nullptr) return std::nullopt;
+      if (!there->list.is_dead_end()) return Visit{account, move};
     }
     return Visit{};
   }
 
-  // Empty while the graph answers "not yet", and null for a dead end. The wheel lasts until the next call.
-  std::optional<const Wheel*> wheel_of(GraphView& graph, AccountKey account) {
-    if (const auto found = wheels_.find(account); found != wheels_.end()) return &found->second;
-    const auto neighbours = graph.neighbours(account);
-    if (!neighbours) return std::nullopt;
-    if (neighbours->state != AccountState::ok) return nullptr;
-    const auto own = graph.profile(account);
-    if (!graph.profiles(neighbours->slots, profiles_) || !own) return std::nullopt;
-    const Wheel& wheel =
-        wheels_.try_emplace(account, plan_.slot_weight, *own, neighbours->slots, profiles_).first->second;
-    cached_arcs_ += wheel.size() + arcs_worth_of_overhead;
-    return &wheel;
-  }
-
-  // Keeps the largest wheels, which are revisited most and are the dearest to build again.
-  void drop_idle_wheels() {
-    for (std::size_t least = 64; cached_arcs_ > most_cached_arcs / 2 && wheels_.size() > 1; least *= 2) {
-      boost::unordered::erase_if(wheels_, [&](const auto& entry) {
-        if (entry.second.size() >= least) return false;
-        cached_arcs_ -= entry.second.size() + arcs_worth_of_overhead;
-        return true;
-      });
-    }
-  }
-
-  Plan plan_;
+  std::uint64_t seed_;
   std::vector<AccountKey> starts_;
-  std::vector<Walker> walkers_;
-  std::uint64_t round_ = 0;
-
-  boost::unordered_flat_map<AccountKey, Wheel> wheels_;
-  std::size_t cached_arcs_ = 0;
-  std::vector<Profile> profiles_;
+  Itinerary itinerary_;
+  WheelCache cache_;
 };
 
 }  // namespace

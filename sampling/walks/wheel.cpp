@@ -1,69 +1,42 @@
 #include "sampling/walks/wheel.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <tuple>
-
-#include "sampling/walks/balanced.hpp"
 
 namespace saunter {
+namespace {
 
-Wheel::Wheel(SlotWeight kind, const Profile& own, std::span<const AccountKey> slots,
-             std::span<const Profile> profiles) {
-  struct Arc {
-    AccountKey account;
-    std::uint32_t first_slot;
-    std::uint32_t slots;
-  };
-  std::vector<Arc> arcs;
-  arcs.reserve(slots.size());
-  for (std::uint32_t slot = 0; slot < slots.size(); ++slot) {
-    if (profiles[slot].state == AccountState::ok) arcs.push_back({slots[slot], slot, 1});
-  }
-  std::ranges::sort(arcs, {}, [](const Arc& arc) { return std::pair{arc.account, arc.first_slot}; });
-  std::size_t kept = 0;
-  for (const Arc& arc : arcs) {
-    if (kept > 0 && arcs[kept - 1].account == arc.account) {
-      ++arcs[kept - 1].slots;
-    } else {
-      arcs[kept++] = arc;
+// An unseen account whose slots nearly all belong to this tie has little else to show.
+double worth_of_tie_end(bool charted, double degree, double slots) {
+  return charted ? 1 : 1 - 0.7 * std::min(slots / degree, 1.0);
+}
+
+}  // namespace
+
+// A tie has the same width from both its ends, which is what makes the stationary distribution known.
+Wheel::Wheel(const Neighbourhood& list, const Atlas& atlas, const Chart& chart) {
+  const AtlasPlace own = atlas.place(list.account);
+  const double degree = list.degree;
+  ends_.reserve(list.ties.size() + 1);
+  double end = chart.gate(own);
+  ends_.push_back(end);
+  for (const Tie& tie : list.ties) {
+    const bool charted = chart.holds(atlas.place(tie.account));
+    if (tie.open && !(charted && chart.holds(own))) {
+      end += tie.slots * (1 / degree + 1.0 / tie.degree) * worth_of_tie_end(chart.holds(own), degree, tie.slots) *
+             worth_of_tie_end(charted, tie.degree, tie.slots);
     }
-  }
-
-  // Ties go by the server's order, since keys depend on timing.
-  std::vector<std::uint32_t> order(kept);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::uint32_t arc) {
-    return std::pair{profiles[arcs[arc].first_slot].degree, arcs[arc].first_slot};
-  });
-  by_key_.resize(kept);
-  neighbours_.reserve(kept);
-  ends_.reserve(kept);
-  double end = 0;
-  for (const std::uint32_t index : order) {
-    const Arc& arc = arcs[index];
-    by_key_[index] = static_cast<std::uint32_t>(neighbours_.size());
-    neighbours_.push_back(arc.account);
-    end += arc.slots * slot_width(kind, usable_degree(own), usable_degree(profiles[arc.first_slot]));
     ends_.push_back(end);
   }
 }
 
-AccountKey Wheel::exit(AccountKey entry, Rng& rng) const {
-  if (neighbours_.empty()) return no_account;
-  const double turn = ends_.back();
-  double from = 0;
-  double to = turn;
-  const auto found = std::ranges::lower_bound(by_key_, entry, {}, [&](auto place) { return neighbours_[place]; });
-  if (found != by_key_.end() && neighbours_[*found] == entry) {
-    from = *found == 0 ? 0 : ends_[*found - 1];
-    to = ends_[*found];
-  }
-  double point = from + rng.unit() * (to - from);
+std::size_t Wheel::exit(std::size_t entry_arc, Rng& rng) const {
+  const double turn = circumference();
+  const bool has_entry = width(entry_arc) > 0;
+  double point = has_entry ? ends_[entry_arc] - rng.unit() * width(entry_arc) : rng.unit() * turn;
   point += (0.4 + 0.2 * rng.unit()) * turn;
   if (point >= turn) point -= turn;
-  const auto place = static_cast<std::size_t>(std::ranges::upper_bound(ends_, point) - ends_.begin());
-  return neighbours_[std::min(place, size() - 1)];
+  const auto arc = std::ranges::upper_bound(ends_, point);
+  return static_cast<std::size_t>((arc == ends_.end() ? std::ranges::lower_bound(ends_, turn) : arc) - ends_.begin());
 }
 
 }  // namespace saunter

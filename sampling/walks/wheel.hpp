@@ -1,30 +1,30 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <vector>
 
-#include "sampling/graph_view.hpp"
-#include "sampling/plan.hpp"
 #include "sampling/random.hpp"
+#include "sampling/walks/atlas.hpp"
 
 namespace saunter {
 
-// An account's neighbours round a circle in order of degree, each as wide as the weight of its slots. Known dead ends
-// are left out. Turning by a random angle keeps a uniform point uniform, so it leaves the walk's stationary
-// distribution alone, while about half a turn never leads straight back.
+// The ways out of an account round a circle: its gate, if it has one, and then its ties, each as wide as its weight.
+// Turning by a random angle keeps a uniform point uniform, so it leaves the walk's stationary distribution alone,
+// while about half a turn seldom leads straight back.
 class Wheel {
  public:
-  Wheel(SlotWeight kind, const Profile& own, std::span<const AccountKey> slots, std::span<const Profile> profiles);
+  // Arc 0 is the gate, and arc n + 1 is tie n.
+  static constexpr std::size_t gate_arc = 0;
 
-  std::size_t size() const { return neighbours_.size(); }
-  // Where a walker that came from `entry` goes next. Any point serves as the entry if that is no neighbour.
-  AccountKey exit(AccountKey entry, Rng& rng) const;
+  Wheel(const Neighbourhood& list, const Atlas& atlas, const Chart& chart);
+
+  // An account is visited in proportion to this.
+  double circumference() const { return ends_.back(); }
+  double width(std::size_t arc) const { return ends_[arc] - (arc == 0 ? 0 : ends_[arc - 1]); }
+  // The arc by which a walker leaves. Any point serves as its entry if that arc has no width.
+  std::size_t exit(std::size_t entry_arc, Rng& rng) const;
 
  private:
-  std::vector<AccountKey> neighbours_;
-  std::vector<double> ends_;           // where each neighbour's arc ends
-  std::vector<std::uint32_t> by_key_;  // places in order of key, only to find an entry
+  std::vector<double> ends_;
 };
 
 }  // namespace saunter

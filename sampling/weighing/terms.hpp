@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "sampling/account.hpp"
+
+namespace saunter {
+
+// A variable, given an account and its stated degree.
+using AccountVariable = std::function<double(AccountKey, std::uint32_t)>;
+
+// What one visit adds to the two sums of a weighted mean.
+struct Term {
+  float weight = 0;
+  float weighted_value = 0;
+};
+
+}  // namespace saunter
