@@ -43,10 +43,10 @@ std::vector<TestGraph> test_graphs_from(const Arguments& arguments) {
 void publish(const Experiment& experiment, const Outcome& outcome, const std::filesystem::path& folder,
              Document& page) {
   const Heading heading{fmt::format("{}: {}", outcome.study.graph, experiment.title)};
-  const Paragraph description{describe(outcome)};
-  const Table table = paper_table(outcome);
-  fmt::print("{}\n", plain_text(Document{heading.text, {description, table}}));
-  page.blocks.insert(page.blocks.end(), {heading, description, table});
+  const std::vector<Block> tables = paper_blocks(outcome);
+  fmt::print("{}\n", plain_text(Document{heading.text, tables}));
+  page.blocks.emplace_back(heading);
+  page.blocks.insert(page.blocks.end(), tables.begin(), tables.end());
   for (const Point& figure : experiment.figures) {
     Plot plot = figure.along == Along::end ? sweep_plot(outcome, figure.metric) : curve_plot(outcome, figure);
     plot.title = outcome.study.graph;

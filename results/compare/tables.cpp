@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "results/csv.hpp"
 
@@ -103,23 +104,24 @@ Table spending_table(const Outcome& outcome) {
                             mean_of("money", Metric::money, as_money)});
 }
 
-Table spread_table(const Outcome& outcome, std::vector<Column> columns = {}) {
+Table visits_table(const Outcome& outcome, std::vector<Column> columns = {}) {
   columns.insert(
       columns.end(),
       {mean_of("stays", Metric::stay_share, as_percent), mean_of("accounts", Metric::unique_accounts, as_count),
        mean_of("visits each", Metric::visits_per_account, as_ratio), mean_of("L1", Metric::l1_distance, as_distance),
-       mean_of("E_r", Metric::degree_of_visits, as_ratio), mean_of("E_u", Metric::degree_of_accounts, as_ratio),
-       mean_of("components", Metric::components, as_count),
-       mean_of("assortativity gap", Metric::assortativity_gap, as_ratio),
-       mean_of("conductance", Metric::conductance, as_tiny)});
-  for (std::size_t attribute = 0; attribute < outcome.attributes.size(); ++attribute) {
-    columns.push_back(
-        mean_of(outcome.attributes[attribute], Metric::categories, as_count, static_cast<std::uint16_t>(attribute)));
-  }
+       mean_of("E_r", Metric::degree_of_visits, as_ratio), mean_of("E_u", Metric::degree_of_accounts, as_ratio)});
   return table_of(outcome, columns);
 }
 
-}  // namespace
+Table subgraph_table(const Outcome& outcome) {
+  std::vector<Column> columns{mean_of("components", Metric::components, as_count),
+                              mean_of("assortativity gap", Metric::assortativity_gap, as_ratio),
+                              mean_of("conductance", Metric::conductance, as_tiny)};
+  for (std::uint16_t attribute = 0; std::cmp_less(attribute, outcome.attributes.size()); ++attribute) {
+    columns.push_back(mean_of(outcome.attributes[attribute] + " values", Metric::categories, as_count, attribute));
+  }
+  return table_of(outcome, columns);
+}
 
 std::string describe(const Outcome& outcome) {
   const Study& study = outcome.study;
@@ -131,9 +133,15 @@ std::string describe(const Outcome& outcome) {
       seeds_names[static_cast<std::size_t>(study.seeds)]);
 }
 
-Table paper_table(const Outcome& outcome) {
-  return spread_table(outcome,
-                      {mean_of("steps", Metric::steps, as_count), mean_of("queries", Metric::queries, as_count)});
+}  // namespace
+
+std::vector<Block> paper_blocks(const Outcome& outcome) {
+  std::vector<Block> blocks{Paragraph{describe(outcome)},
+                            visits_table(outcome, {mean_of("steps", Metric::steps, as_count),
+                                                   mean_of("queries", Metric::queries, as_count)})};
+  // That of a single walker is one component, and says nothing.
+  if (outcome.standings.front().plan.walkers > 1) blocks.emplace_back(subgraph_table(outcome));
+  return blocks;
 }
 
 std::vector<Block> summary_blocks(const Outcome& outcome) {
@@ -148,10 +156,11 @@ std::vector<Block> summary_blocks(const Outcome& outcome) {
                              Paragraph::Style::note}});
   }
   blocks.insert(blocks.end(),
-                {Heading{"Spending"}, spending_table(outcome), Heading{"Visits"}, spread_table(outcome),
+                {Heading{"Spending"}, spending_table(outcome), Heading{"Visits"}, visits_table(outcome),
                  Paragraph{"Means over the runs, without weights. L1 is the distance from uniform. E_r and E_u are the "
                            "mean degree of the visits and of the distinct accounts, divided by the true mean.",
-                           Paragraph::Style::note}});
+                           Paragraph::Style::note},
+                 Heading{"The subgraph of visited accounts"}, subgraph_table(outcome)});
   return blocks;
 }
 

@@ -8,11 +8,9 @@
 
 namespace saunter::comparison {
 
-// The graph, API, budget, runs and seeds, in a sentence.
-std::string describe(const Outcome& outcome);
-// The papers' metrics at the end of the runs, with a row for each method.
-Table paper_table(const Outcome& outcome);
-// The description and the tables, with what their columns mean.
+// What was run, and tables of the papers' metrics at the end of the runs.
+std::vector<Block> paper_blocks(const Outcome& outcome);
+// The same with errors and spending, and with what the columns mean.
 std::vector<Block> summary_blocks(const Outcome& outcome);
 
 // Every metric at every point, a row each.
