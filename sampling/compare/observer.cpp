@@ -31,6 +31,18 @@ void add_assortativity_cdf(const Truth& truth, std::span<const double> sorted, s
   }
 }
 
+// What each account's first visit added to the flow across the cut.
+std::vector<double> dummy_flows(const Walk& walk, const Cut& cut) {
+  std::vector<double> flows(cut.sides->size());
+  const auto* usde = dynamic_cast<const UsdeWalk*>(&walk);
+  for (std::size_t index = 0; usde != nullptr && index < flows.size(); ++index) {
+    for (const DummyEdge& edge : usde->dummy_edges().edges_made_to(key_at(index))) {
+      if (cut.crosses(key_at(index), edge.far)) flows[index_of(edge.far)] += edge.probability;
+    }
+  }
+  return flows;
+}
+
 // The largest gap opens at one of the sample's values, or just below it.
 double largest_cdf_gap(std::span<const double> sample, std::span<const double> truth) {
   double gap = 0;
@@ -65,9 +77,9 @@ std::vector<Measurement> true_distributions(const Truth& truth) {
 
 Observer::Observer(const Study& study, const Truth& truth, const Plan& plan, const Walk& walk, const MemoryCrawl& crawl,
                    GraphView& graph)
-    : study_(study), truth_(truth), plan_(plan), walk_(walk), crawl_(crawl), graph_(graph), meter_(graph) {
+    : study_(study), truth_(truth), plan_(plan), crawl_(crawl), graph_(graph), meter_(graph) {
   for (const Categories& attribute : truth.categories) categories_found_.emplace_back(attribute.count);
-  if (truth.cut) has_made_edges_.resize(truth.served.size());
+  if (truth.cut) flows_added_ = dummy_flows(walk, *truth.cut);
 }
 
 const std::vector<Measurement>& Observer::after(std::size_t rounds) {
@@ -117,17 +129,8 @@ void Observer::note_discoveries(std::size_t first_new) {
     latest_.push_back({{Metric::categories, static_cast<std::uint16_t>(attribute)},
                        static_cast<double>(std::count(found.begin(), found.end(), true))});
   }
-  const auto* usde = dynamic_cast<const UsdeWalk*>(&walk_);
-  if (!truth_.cut || (usde == nullptr && plan_.method != Method::mhrw)) return;
-  // A dummy edge is made when the first of its ends is first visited.
-  for (const auto& row : usde != nullptr ? discovered : discovered.first(0)) {
-    has_made_edges_[index_of(row.account)] = true;
-    for (const DummyEdge& edge : usde->dummy_edges().edges(row.account)) {
-      if (!has_made_edges_[index_of(edge.far)] && truth_.cut->crosses(row.account, edge.far)) {
-        dummy_flow_ += edge.probability;
-      }
-    }
-  }
+  if (!truth_.cut || (plan_.method != Method::usde && plan_.method != Method::mhrw)) return;
+  for (const auto& row : discovered) dummy_flow_ += flows_added_[index_of(row.account)];
   note(Metric::conductance, truth_.cut->conductance + dummy_flow_ * truth_.cut->per_flow);
 }
 

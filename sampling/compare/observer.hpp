@@ -37,14 +37,14 @@ class Observer {
   const Study& study_;
   const Truth& truth_;
   const Plan& plan_;
-  const Walk& walk_;
+
   const MemoryCrawl& crawl_;
   GraphView& graph_;
   WalkMeter meter_;
   std::size_t rounds_ = 0;
   std::vector<Measurement> latest_;
   std::vector<std::vector<bool>> categories_found_;
-  std::vector<bool> has_made_edges_;
+  std::vector<double> flows_added_;
   double dummy_flow_ = 0;
   std::vector<double> estimated_cdf_;
 };

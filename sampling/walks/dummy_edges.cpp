@@ -134,19 +134,23 @@ double DummyEdges::stay_probability(AccountKey account) const {
 }
 
 std::vector<DummyEdge> DummyEdges::edges(AccountKey account) const {
+  std::vector<DummyEdge> found = edges_made_to(account);
+  if (!is_visited(account)) return found;
+  each_taken(place_of(account) - visited_mark, [&](Ticket ticket, double probability) {
+    const AccountKey far = holder_of(ticket);
+    found.push_back({far, probability * scale_of(far)});
+    return false;
+  });
+  return found;
+}
+
+std::vector<DummyEdge> DummyEdges::edges_made_to(AccountKey account) const {
   std::vector<DummyEdge> found;
-  Ticket last_held = place_of(account);
-  if (is_visited(account)) {
-    const std::size_t record = place_of(account) - visited_mark;
-    last_held = visited_[record].last_held;
-    each_taken(record, [&](Ticket ticket, double probability) {
-      const AccountKey far = holder_of(ticket);
-      found.push_back({far, probability * scale_of(far)});
-      return false;
-    });
-  }
+  const double scale = scale_of(account);
+  const Ticket last_held =
+      is_visited(account) ? visited_[place_of(account) - visited_mark].last_held : place_of(account);
   each_given(last_held, [&](const DummyEdge& edge) {
-    found.push_back({edge.far, edge.probability * scale_of(account)});
+    found.push_back({edge.far, edge.probability * scale});
     return false;
   });
   return found;

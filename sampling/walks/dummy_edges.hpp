@@ -41,6 +41,8 @@ class DummyEdges {
   // L: the chance of a stay at a visited account.
   double stay_probability(AccountKey account) const;
   std::vector<DummyEdge> edges(AccountKey account) const;
+  // Those made at other accounts' first visits, which are much quicker to list.
+  std::vector<DummyEdge> edges_made_to(AccountKey account) const;
 
   void archive(Archive& archive);
 
