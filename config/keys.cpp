@@ -78,6 +78,10 @@ void read_id_ranges(const Setting& setting, Config& config) {
   }
 }
 
+void read_max_degree(const Setting& setting, Config& config) {
+  config.walk.max_degree = setting.value == "off" ? no_degree_limit : small_count(setting, 1, no_degree_limit);
+}
+
 void read_known_degrees(const Setting& setting, Config& config) {
   static constexpr std::array<std::string_view, 2> names{"epochs", "live"};
   config.walk.tuning.known_degrees = static_cast<KnownDegrees>(setting.choice(names));
@@ -119,7 +123,7 @@ std::span<const ConfigKey> config_keys() {
       {"walk.exclude_file", nullptr},
       {"walk.id_ranges", read_id_ranges},
       {"walk.random_seed", [](S s, C c) { c.random_seed = s.large_whole(); }},
-      {"walk.max_degree", [](S s, C c) { c.walk.max_degree = small_count(s, 1, no_degree_limit); }},
+      {"walk.max_degree", read_max_degree},
       {"walk.burn_in", [](S s, C c) { c.walk.burn_in = s.share(0, 0.9); }},
       {"walk.cost_reduction", [](S s, C c) { c.walk.tuning.cost_reduction = s.truth(); }},
       {"walk.known_degrees", read_known_degrees},

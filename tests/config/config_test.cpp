@@ -90,6 +90,7 @@ TEST_F(ConfigTest, ReadsTheWalk) {
   EXPECT_THAT(config.excluded, testing::ElementsAre(text("@bob"), text("@carl")));
   EXPECT_THAT(config.id_ranges, testing::ElementsAre(testing::Pair(1U, 9U), testing::Pair(10U, UINT64_MAX)));
   EXPECT_EQ(config.random_seed, 7);
+  EXPECT_EQ(load(least, {"walk.max_degree=off"}).walk.max_degree, no_degree_limit);
 }
 
 TEST_F(ConfigTest, ReadsBudgetsAndTheMock) {

@@ -2,13 +2,15 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 import pytest
 
 from awkward_network import crawl
 
-pytestmark = pytest.mark.skipif("SAUNTER_SANITIZED" in os.environ, reason="slow, and runs no more of our code")
+pytestmark = [pytest.mark.skipif("SAUNTER_SANITIZED" in os.environ, reason="slow, and runs no more of our code"),
+              pytest.mark.skipif(shutil.which("chromium") is None, reason="chromium is not installed")]
 
 
 class Browser:
