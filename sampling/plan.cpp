@@ -57,10 +57,9 @@ VisitPrices visit_prices(const CostModel& costs, bool needs_neighbours_degrees) 
   return {{2, 1.0 / costs.page_size + batched}, {costs.lists_carry_counts ? 1.0 : 2.0, look_ups}, {0, 1 + look_ups}};
 }
 
-double visits_bought(const Allowance& allowed, const VisitPrices& prices) {
-  return std::min({allowed.requests / prices.requests.at(typical_degree),
-                   allowed.queries / prices.queries.at(typical_degree),
-                   allowed.records / prices.records.at(typical_degree)});
+double visits_bought(const Allowance& allowed, const VisitPrices& prices, double degree = typical_degree) {
+  return std::min({allowed.requests / prices.requests.at(degree), allowed.queries / prices.queries.at(degree),
+                   allowed.records / prices.records.at(degree)});
 }
 
 // The balanced walk needs every neighbour's degree, and repays that unless each is paid for like a visit.
@@ -77,15 +76,37 @@ bool needs_neighbours_degrees(const Plan& plan) {
   return plan.method == Method::balanced || (proposes_by_degree && !plan.tuning.cost_reduction);
 }
 
-std::uint32_t affordable_degree(Allowance allowed, const VisitPrices& prices, double share) {
-  constexpr double least = 1000;
+double slots_bought(Allowance allowed, const VisitPrices& prices) {
   // Without a limit on spending, one celebrity still must not take weeks.
   constexpr double open_ended_requests = 400'000;
   if (std::isinf(allowed.requests)) allowed.requests = open_ended_requests;
-  const double degree = share * std::min({prices.requests.degree_bought_by(allowed.requests),
-                                          prices.queries.degree_bought_by(allowed.queries),
-                                          prices.records.degree_bought_by(allowed.records)});
-  return static_cast<std::uint32_t>(std::clamp<double>(degree, least, no_degree_limit));
+  return std::min({prices.requests.degree_bought_by(allowed.requests), prices.queries.degree_bought_by(allowed.queries),
+                   prices.records.degree_bought_by(allowed.records)});
+}
+
+std::uint32_t as_degree(double slots) {
+  return static_cast<std::uint32_t>(std::clamp<double>(slots, 1000, no_degree_limit));
+}
+
+// A low limit loses the accounts that only celebrities are tied to, and a high one spends the budget on a few lists.
+// Growing as the budget's square root, it lets both errors fall. A small budget has more noise than bias to fear.
+std::uint32_t affordable_degree(double slots) {
+  return as_degree(std::min(64 * std::sqrt(slots), slots * slots / 500'000));
+}
+
+// More starts find more regions, but each walker wastes its scouting and its last, unfinished tour.
+std::uint32_t best_walkers(const Circumstances& circumstances, const Allowance& allowed, const VisitPrices& prices) {
+  constexpr double dense_degree = 500;
+  constexpr double steps_wanted = 50;
+  constexpr std::size_t usual = 8;
+  constexpr std::size_t most = 32;
+  const std::size_t seeds = circumstances.seeds;
+  const double affordable = visits_bought(allowed, prices, dense_degree) / steps_wanted;
+  const std::size_t fewest = std::clamp<std::size_t>(seeds == 0 ? usual : seeds, 4, usual);
+  const std::size_t useful = seeds == 0 ? most : std::clamp(seeds, usual, most);
+  // A step budget counts each walker's steps, so more walkers would spend more.
+  if (circumstances.budget.steps || std::isinf(affordable)) return usual;
+  return static_cast<std::uint32_t>(std::clamp(affordable, static_cast<double>(fewest), static_cast<double>(useful)));
 }
 
 void plan_mhrw_phase(Plan& plan, const Budget& budget, const Allowance& allowed, const CostModel& costs) {
@@ -109,7 +130,6 @@ Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances)
   Plan plan;
   plan.automatic = settings.method == Method::automatic;
   plan.method = plan.automatic ? best_method(allowed, costs) : settings.method;
-  plan.walkers = settings.walkers.value_or(plan.walkers);
   plan.random_seed = circumstances.random_seed;
   plan.uniform_starts = circumstances.seeds == 0;
   plan.lists_carry_counts = costs.lists_carry_counts;
@@ -120,10 +140,13 @@ Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances)
       plan.method != Method::uniform && plan.method != Method::bfs && plan.method != Method::balanced;
   plan.burn_in = settings.burn_in.value_or(has_burn_in ? plan.burn_in : 0);
   const VisitPrices prices = visit_prices(costs, needs_neighbours_degrees(plan));
-  plan.max_degree = settings.max_degree.value_or(affordable_degree(allowed, prices, 0.04));
+  plan.max_degree = settings.max_degree.value_or(affordable_degree(slots_bought(allowed, prices)));
+  if (plan.method == Method::balanced) plan.walkers = best_walkers(circumstances, allowed, prices);
+  plan.walkers = settings.walkers.value_or(plan.walkers);
   const bool records_bind = allowed.records / prices.records.at(typical_degree) <= visits_bought(allowed, prices);
   plan.scarce = records_bind && !std::isinf(allowed.records) ? Scarce::records : Scarce::requests;
-  plan.scouting_slots = affordable_degree(allowed, prices, 0.1);
+  plan.scouting_slots = as_degree(slots_bought(allowed, prices) / 10);
+  if (plan.walkers > 8) plan.scouting_steps = 3;
   plan_mhrw_phase(plan, circumstances.budget, allowed, costs);
   return plan;
 }

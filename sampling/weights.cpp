@@ -10,12 +10,25 @@
 namespace saunter {
 namespace {
 
+double even_stretches(std::span<const Tour> tours) {
+  double visits = 0;
+  double squares = 0;
+  for (const Tour& tour : tours) {
+    const double length = tour.emphasis > 0 ? tour.visits : 0;
+    visits += length;
+    squares += length * length;
+  }
+  return squares > 0 ? visits * visits / squares : 0;
+}
+
 std::pair<Weights, Evidence> weigh_balanced(const Plan& plan, const Trace& trace, GraphView& graph) {
   TourLog log = log_tours(plan, trace, graph, diagnostic_value);
   Weights weights = weigh_tours(log, graph);
-  const Evidence evidence = log.itinerary.atlas().is_complete()
-                                ? Evidence{.accounts = weights.accounts.size(), .is_census = true}
-                                : gather_evidence(plan, trace, log.terms, weights, graph);
+  Evidence evidence{.accounts = weights.accounts.size(), .is_census = true};
+  if (!log.itinerary.atlas().is_complete()) {
+    evidence = gather_evidence(plan, trace, log.terms, weights, graph);
+    evidence.stretches = even_stretches(log.tours);
+  }
   return {std::move(weights), evidence};
 }
 

@@ -81,6 +81,16 @@ std::vector<std::string> faults_of_census(const Evidence& evidence) {
                   evidence.accounts)};
 }
 
+// Where one visit tells less than one independent draw, the network has regions that hold a walker for long. A few
+// long tours then cannot show how much such regions hold, nor how much the estimate could be off.
+bool rests_on_few_tours(const Plan& plan, const Evidence& evidence) {
+  constexpr double least_stretches = 100;
+  constexpr double ample_effective_size = 750;
+  const auto visits = static_cast<double>(evidence.rounds * plan.walkers);
+  return evidence.stretches && *evidence.stretches < least_stretches &&
+         evidence.effective_size < std::min(0.75 * visits, ample_effective_size);
+}
+
 std::vector<std::string> faults_of_sample(const Plan& plan, const Evidence& evidence) {
   constexpr double most_r_hat = 1.1;
   constexpr double least_effective_size = 50;
@@ -116,6 +126,10 @@ std::vector<std::string> faults_of_sample(const Plan& plan, const Evidence& evid
   } else if (evidence.effective_size < least_effective_size) {
     faults.push_back(fmt::format("The sample is worth only {:.0f} independent draws. {}", evidence.effective_size,
                                  more_budget(2 * least_effective_size / std::max(evidence.effective_size, 1.0))));
+  } else if (rests_on_few_tours(plan, evidence)) {
+    faults.push_back(
+        "The network mixes slowly, and the estimates rest on a few long tours, so their intervals may be too narrow. " +
+        more_budget(3));
   } else if (evidence.heaviest_share > most_heaviest_share) {
     faults.push_back(
         fmt::format("One visit carries {:.0f}% of the weight. {}", 100 * evidence.heaviest_share, more_budget(3)));

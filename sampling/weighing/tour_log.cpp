@@ -1,5 +1,6 @@
 #include "sampling/weighing/tour_log.hpp"
 
+#include <bit>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 
@@ -16,6 +17,26 @@ SlotCounts slot_counts(const Neighbourhood& list) {
     counts.mutual += tie.slots > 1 ? tie.slots : 0;
   }
   return counts;
+}
+
+// The tours that were cut off are the long ones, so short ones would count for too much. Each era's short tours keep
+// the share of their weight that its long tours finished.
+void discount_short_tours(TourLog& log) {
+  constexpr std::uint32_t longest_short = 4;
+  struct Era {
+    double begun = 0.5;
+    double finished = 0.5;
+  };
+  std::array<Era, 65> eras;
+  const auto era_of = [&](const Tour& tour) -> Era& { return eras[std::bit_width(log.charts[tour.chart].round / 3)]; };
+  for (const Tour& tour : log.tours) {
+    if (tour.visits <= longest_short || tour.emphasis <= 0) continue;
+    ++era_of(tour).begun;
+    era_of(tour).finished += tour.finished ? 1 : 0;
+  }
+  for (Tour& tour : log.tours) {
+    if (tour.visits <= longest_short) tour.emphasis *= era_of(tour).finished / era_of(tour).begun;
+  }
 }
 
 // Walks through the trace as the walk did, and notes what each visit is worth.
@@ -47,6 +68,7 @@ class TourLogger {
       graph_.release();
     }
     discount_scouting();
+    discount_short_tours(log_);
     return std::move(log_);
   }
 
@@ -210,7 +232,7 @@ class TourLogger {
     }
     frontier.high_degree = accounts > 0 ? accounts / inverse_degrees : 0;
 
-    ChartSummary summary{.accounts = entries.size(), .absorbed = log_.absorbed};
+    ChartSummary summary{.round = itinerary().round(), .accounts = entries.size(), .absorbed = log_.absorbed};
     summary.emphasis = std::sqrt(std::sqrt(static_cast<double>(itinerary().round())));
     if (itinerary().can_jump()) summary.per_tour = 1 / itinerary().chart(itinerary().latest_chart()).all_gates();
     for (std::size_t place = 0; place < entries.size(); ++place) {

@@ -20,6 +20,7 @@ struct SlotCounts {
 
 // What weighing needs to know of a chart after the itinerary has dropped it.
 struct ChartSummary {
+  std::uint64_t round = 0;
   std::size_t accounts = 0;
   double emphasis = 0;  // of a visit on this chart: later ones have less left to estimate
   double per_tour = 0;  // the weight that a finished tour gives to each charted account, before emphasis

@@ -26,7 +26,7 @@ class TourFactors {
       ++counting;
       finished += tour.finished ? 1 : 0;
       for (std::size_t sample = 0; sample <= replicates; ++sample) {
-        if (sample != part_of_.back() + 1U) moments[sample].add(excess_of(tour), tour);
+        moments[sample].add(excess_of(tour), tour, presence(part_of_.back(), sample));
       }
     }
     // A dead end that only trying reveals keeps its share of the frontier's credit, and the totals then do not hold.
@@ -39,14 +39,20 @@ class TourFactors {
     const FrontierTotals excess = excess_of(tour);
     PerSample factors{};
     for (std::size_t sample = 0; sample <= replicates_; ++sample) {
-      if (sample == part_of_[index] + 1U) continue;
       const double tilt = (tilts_[sample][0] * excess[0] + tilts_[sample][1] * excess[1]) / length_of(tour);
-      factors[sample] = tour.emphasis * std::max(1 - tilt, 0.0);
+      factors[sample] = presence(part_of_[index], sample) * tour.emphasis * std::max(1 - tilt, 0.0);
     }
     return factors;
   }
 
  private:
+  // A replicate leaves out one part, and half of the next. That widens intervals by a seventh, which they need: tours
+  // have heavy tails, and a crawl that lacks a long one both errs and looks precise.
+  double presence(std::size_t part, std::size_t sample) const {
+    if (sample == 0) return 1;
+    return part == sample - 1 ? 0 : part == sample % replicates_ ? 0.5 : 1;
+  }
+
   static double length_of(const Tour& tour) { return std::max(tour.visits, 1U); }
 
   struct Moments {
@@ -54,12 +60,12 @@ class TourFactors {
     FrontierTotals squares{};
     double product = 0;
 
-    void add(const FrontierTotals& excess, const Tour& tour) {
+    void add(const FrontierTotals& excess, const Tour& tour, double present) {
       for (std::size_t kind = 0; kind < 2; ++kind) {
-        sum[kind] += excess[kind];
-        squares[kind] += excess[kind] * excess[kind] / length_of(tour);
+        sum[kind] += present * excess[kind];
+        squares[kind] += present * excess[kind] * excess[kind] / length_of(tour);
       }
-      product += excess[0] * excess[1] / length_of(tour);
+      product += present * excess[0] * excess[1] / length_of(tour);
     }
 
     FrontierTotals tilt() const {

@@ -36,33 +36,54 @@ void count_visits(const Trace& trace, std::size_t first, const RowIndex& rows, W
   }
 }
 
-// Two independent parts agree on an account with a weighted chance of one in the population's size (Katzir, Liberty
-// and Somekh 2011).
-std::optional<Estimate> size_from_meetings(const Weights& weights) {
-  constexpr std::size_t least_meetings = 10;
-  const std::size_t parts = weights.replicates;
-  const auto add_pairs = [parts](std::vector<double>& sums, double whole, const auto& omitting) {
+// Where accounts are visited in proportion to k, two independent visits agree with a chance of mean(k) * mean(1/k) over
+// the population's size (Katzir, Liberty and Somekh 2011).
+class Meetings {
+ public:
+  explicit Meetings(std::size_t parts) : visits_(parts), weight_(parts + 1), inverse_weight_(parts + 1), size_(parts) {}
+
+  void add(double visits, std::span<const float> by_part, double weight_of_each) {
+    if (weight_of_each <= 0) return;
+    meetings_ += add_pairs(size_.below, visits, by_part) > 0 ? 1 : 0;
+    std::ranges::transform(visits_, by_part, visits_.begin(), std::plus{});
+    for (std::size_t sample = 0; sample < weight_.size(); ++sample) {
+      const double kept = sample == 0 ? visits : visits - by_part[sample - 1];
+      weight_[sample] += kept * weight_of_each;
+      inverse_weight_[sample] += kept / weight_of_each;
+    }
+  }
+
+  std::optional<Estimate> population_size(std::size_t seen) && {
+    constexpr std::size_t least_meetings = 10;
+    if (meetings_ < least_meetings) return std::nullopt;
+    const double visits = std::reduce(visits_.begin(), visits_.end());
+    add_pairs(size_.above, visits, visits_);
+    for (std::size_t sample = 0; sample < weight_.size(); ++sample) {
+      const double kept = sample == 0 ? visits : visits - visits_[sample - 1];
+      size_.above[sample] *= weight_[sample] * inverse_weight_[sample] / (kept * kept);
+    }
+    return size_.as_size(seen);
+  }
+
+ private:
+  // Counts the ordered pairs of these visits that are from different parts.
+  template <class Counts>
+  static double add_pairs(std::vector<double>& sums, double visits, const Counts& by_part) {
     double pairs = 0;
-    for (std::size_t part = 0; part < parts; ++part) pairs += (whole - omitting[part]) * omitting[part];
+    for (const double own : by_part) pairs += own * (visits - own);
     sums[0] += pairs;
-    for (std::size_t part = 0; part < parts; ++part) {
-      sums[part + 1] += pairs - 2 * (whole - omitting[part]) * omitting[part];
+    for (std::size_t part = 0; part < by_part.size(); ++part) {
+      sums[part + 1] += pairs - 2 * by_part[part] * (visits - by_part[part]);
     }
     return pairs;
-  };
-  RatioSums size{parts};
-  std::vector<double> totals(parts);
-  std::size_t meetings = 0;
-  for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
-    const auto omitting = weights.replicates_of(row);
-    std::ranges::transform(totals, omitting, totals.begin(), std::plus{});
-    if (weights.weight[row] <= 0 || std::ranges::find(omitting, 0.0F) != omitting.end()) continue;
-    add_pairs(size.below, weights.weight[row], omitting);
-    ++meetings;
   }
-  add_pairs(size.above, std::reduce(weights.weight.begin(), weights.weight.end()), totals);
-  return parts > 0 && meetings >= least_meetings ? size.as_size(weights.accounts.size()) : std::nullopt;
-}
+
+  std::vector<double> visits_;
+  std::vector<double> weight_;
+  std::vector<double> inverse_weight_;
+  RatioSums size_;
+  std::size_t meetings_ = 0;
+};
 
 std::size_t slots_of_mutual_follows(const Neighbours& list) {
   std::vector<AccountKey> sorted(list.slots.begin(), list.slots.end());
@@ -96,15 +117,19 @@ Weights weigh_visits(const Plan& plan, const Trace& trace, GraphView& graph) {
   rows.seal(weights, trace.walkers * std::min(spells_per_walker(trace), trace.rounds() - first));
   count_visits(trace, first, rows, weights);
 
+  Meetings meetings{weights.replicates};
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const double each = weight_of_a_visit(plan, weights.accounts[row], graph);
+    meetings.add(weights.weight[row], weights.replicates_of(row), each);
     for (float& part : std::span{weights.replicate_weight}.subspan(row * weights.replicates, weights.replicates)) {
       part = static_cast<float>((weights.weight[row] - part) * each);
     }
     weights.weight[row] *= each;
     graph.release();
   }
-  if (plan.method != Method::bfs && plan.method != Method::usde) weights.population_size = size_from_meetings(weights);
+  if (plan.method != Method::bfs && plan.method != Method::usde) {
+    weights.population_size = std::move(meetings).population_size(rows.size());
+  }
   normalise(weights);
   if (plan.method != Method::uniform) weights.reciprocity = reciprocity_of_visited(weights, graph);
   return weights;
