@@ -40,12 +40,13 @@ class Service {
 
   CrawlStatus run() {
     Announcer::ready();
+    const bool resuming = read_crawl_status(site_.file->db).has_value();
     crawl_.emplace(*site_.file, *site_.world, config_, std::move(site_.setup),
                    Crawl::Hooks{.attend = [this] { attend(); }, .review = [this] { return review(); }});
     const Plan plan = crawl_->plan();
-    log_info(fmt::format("{} {}: {} on {}, {} walkers, random seed {}",
-                         crawl_->status().steps > 0 ? "resuming" : "starting", config_.database.filename().string(),
-                         name_of(plan.method), config_.network.api, plan.walkers, plan.random_seed));
+    log_info(fmt::format("{} {}: {} on {}, {} walkers, random seed {}", resuming ? "resuming" : "starting",
+                         config_.database.filename().string(), name_of(plan.method), config_.network.api, plan.walkers,
+                         plan.random_seed));
     last_ = crawl_->run();
     crawl_.reset();
     if (last_.state == CrawlStatus::State::finished) {

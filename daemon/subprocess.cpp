@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <system_error>
 
 namespace saunter {
@@ -26,6 +27,7 @@ Subprocess::Subprocess(std::vector<std::string> arguments) {
   ::dup2(::open("/dev/null", O_WRONLY), STDOUT_FILENO);
   ::close_range(STDERR_FILENO + 1, ~0U, 0);
   ::execv("/proc/self/exe", pointers.data());
+  std::perror("saunter: cannot run /proc/self/exe");
   ::_exit(1);
 }
 

@@ -20,7 +20,8 @@ CachedGraph::CachedGraph(const SQLite::Database& db, std::uint32_t max_degree)
 
 void CachedGraph::set_profile(AccountKey account, AccountState state, const std::optional<Counts>& counts) {
   const std::uint64_t sum = counts ? std::uint64_t{counts->followers} + counts->following : 0;
-  const auto degree = static_cast<std::uint32_t>(std::min<std::uint64_t>(sum, std::numeric_limits<std::uint32_t>::max()));
+  const auto degree =
+      static_cast<std::uint32_t>(std::min<std::uint64_t>(sum, std::numeric_limits<std::uint32_t>::max()));
   const Standing standing{.state = state, .has_counts = counts.has_value()};
   if (index_of(account) == size()) {
     degrees_.push_back(degree);

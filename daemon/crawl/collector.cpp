@@ -90,8 +90,10 @@ void Collector::add_list_jobs(std::list<Job>& jobs, AccountKey owner, std::optio
       list = ListState{.outcome = stated == 0 && trust_zero ? std::optional{AccountState::ok} : std::nullopt};
       cache_.put_list(owner, direction, *list);
     }
+    OpenLists& open = open_lists_[owner];
+    open.has_entries |= list->length > 0 || first_page_of;
     if (list->outcome) continue;
-    ++open_lists_[owner];
+    ++open.directions;
     jobs.push_back({.question = {Question::Kind::list, {{account.id, account.handle}}, direction},
                     .items = {index_of(owner)},
                     .paging = {.list = *list, .stated = stated, .first_page_only = first_page_of.has_value()}});
@@ -162,10 +164,17 @@ void Collector::store_whole_lists(AccountKey owner, const Counts& counts, Answer
 }
 
 // Both directions together are one query.
-void Collector::close_list(const Job& job, std::string_view endpoint) {
+void Collector::close_list(Job& job, std::string_view endpoint) {
   const auto open = open_lists_.find(job.owner());
   if (open == open_lists_.end()) return;
-  if (--open->second > 0 && job.paging.list.outcome == AccountState::ok) return;
+  ListState& list = job.paging.list;
+  open->second.has_entries |= list.length > 0;
+  if (--open->second.directions > 0 && list.outcome == AccountState::ok) return;
+  // It was reached by a follow, or counts some, and yet shows none: that is how some servers hide lists.
+  if (!open->second.has_entries && list.outcome == AccountState::ok) {
+    list.outcome = AccountState::hidden_lists;
+    cache_.put_list(job.owner(), job.question.direction, list);
+  }
   open_lists_.erase(open);
   ledger_.add(endpoint, {.queries = 1});
 }

@@ -34,16 +34,21 @@ class Collector {
   std::optional<AccountKey> seed(std::uint64_t place) const;
 
  private:
+  struct OpenLists {
+    int directions = 0;
+    bool has_entries = false;
+  };
+
   void add_list_jobs(std::list<Job>& jobs, AccountKey owner, std::optional<Direction> first_page_of);
   void store_page(Job& job, Answer page, WallTime now);
   void store_whole_lists(AccountKey owner, const Counts& counts, Answer& answer, WallTime now);
-  void close_list(const Job& job, std::string_view endpoint);
+  void close_list(Job& job, std::string_view endpoint);
 
   ResponseCache& cache_;
   DrawSequence& draws_;
   Ledger& ledger_;
   std::map<std::uint64_t, AccountKey> seeds_;
-  std::map<AccountKey, int> open_lists_;
+  std::map<AccountKey, OpenLists> open_lists_;
   bool counts_trail_;
 };
 

@@ -81,8 +81,9 @@ void DrawSequence::add_needs(Needs& needs, const Traits& traits, const Ledger& l
   if (needs.extent) return;
   refuse_barren_ranges(traits);
 
-  // The rest of a batch is free, unless every id or every account found counts against a budget.
-  const bool frugal = ledger.records_matter() || ledger.budget.queries;
+  // The rest of a batch is free, unless every id or every account found counts against a budget. Then it is worth
+  // filling only once the draws have proved to be for more than starts.
+  const bool frugal = (ledger.records_matter() || ledger.budget.queries) && drawn_.size() < traits.probe_batch;
   const std::uint64_t batch = frugal ? 1 : traits.probe_batch;
   const std::uint64_t expected = std::min(lacking * (attempts_ + 1) / (drawn_.size() + 1),
                                           std::uint64_t{traits.probe_batch} * traits.max_parallel);

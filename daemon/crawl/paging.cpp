@@ -41,7 +41,8 @@ void turn_page(Paging& paging, const Answer& page) {
   list.length += entries_of(page);
   list.cursor = page.next.value_or("");
   if (!page.next) {
-    list.outcome = is_cut_off(paging) ? AccountState::truncated : AccountState::ok;
+    const AccountState if_cut_off = list.length == 0 ? AccountState::hidden_lists : AccountState::truncated;
+    list.outcome = is_cut_off(paging) ? if_cut_off : AccountState::ok;
   } else if (paging.cursors.contains(std::hash<std::string>{}(list.cursor)) || is_endless(paging)) {
     list.outcome = AccountState::incomplete;
   }

@@ -17,10 +17,12 @@ constexpr std::size_t stand_ins_weighed = 25;
 
 std::string_view seed_problem(AccountState state) {
   switch (state) {
+    case AccountState::ok:
+      return "is tied to no account of this network's population";
     case AccountState::missing:
       return "names no account; check its spelling";
     case AccountState::hidden_lists:
-      return "is private, so its lists cannot be read";
+      return "is private, or this token may not see other accounts' follows and so cannot walk";
     case AccountState::suspended:
       return "is suspended";
     case AccountState::deactivated:
@@ -102,12 +104,12 @@ std::vector<AccountKey> walkable_seeds(Fetcher& fetcher, std::span<const Seed> s
       taken.insert(*start);
       continue;
     }
-    withheld |= lists.state == AccountState::ok;
-    problems.push_back(
-        fmt::format("{} {}", seed->shown,
-                    lists.state != AccountState::ok
-                        ? seed_problem(lists.state)
-                        : "counts follows but its lists came back empty; the token may read only its own lists"));
+    const bool shows_none = lists.state == AccountState::hidden_lists;
+    withheld |= shows_none;
+    problems.push_back(fmt::format(
+        "{} {}", seed->shown,
+        shows_none ? "counts follows but shows none: its lists are hidden, or this token may read only its own lists"
+                   : seed_problem(lists.state)));
     // The next run may have a better token.
     fetcher.cache.drop_account(account);
   }
@@ -150,7 +152,8 @@ std::vector<std::pair<AccountKey, const Seed*>> resolve_seeds(Fetcher& fetcher, 
       resolved.emplace_back(account, &seeds[place]);
     }
     // The next run may find it changed, or have a better token.
-    if (account != no_account && !seen.contains(account)) fetcher.cache.drop_account(account);
+    const bool is_gone = state >= AccountState::suspended && state <= AccountState::missing;
+    if (!is_gone && !seen.contains(account)) fetcher.cache.drop_account(account);
   }
   fetcher.commit();
   // Where counts are withheld the token is the likelier cause, and a list's refusal says so.
@@ -172,12 +175,14 @@ void prove_lists_readable(Fetcher& fetcher, AccountKey account) {
     const auto served_nothing = [&](Direction direction) {
       const auto list = fetcher.cache.list(owner, direction);
       return list && list->length == 0 &&
-             (list->outcome == AccountState::ok || list->outcome == AccountState::truncated);
+             (list->outcome == AccountState::ok || list->outcome == AccountState::hidden_lists);
     };
     if (!served_nothing(Direction::followers) || !served_nothing(Direction::following)) return entries;
     fetcher.cache.drop_account(owner);
     fetcher.commit();
-    throw NeedsPerson("this token cannot walk: lists that count follows come back empty, so it may read only its own");
+    throw NeedsPerson(
+        "this token cannot walk: lists that count follows come back empty, so it may read only its own (or that "
+        "account hides them)");
   };
   for (const AccountKey entry : entries_of(account)) {
     const Profile profile = graph.insist([&] { return graph.profile(entry); });

@@ -145,6 +145,16 @@ TEST(Lists, AListCutOffFarBelowItsCountIsNeverWalked) {
   EXPECT_THAT(rig->rows("SELECT DISTINCT move FROM visits WHERE step = 1"), ElementsAre("stay"));
 }
 
+TEST(Lists, AnAccountThatShowsNoneOfItsFollowsIsPrivate) {
+  Graph graph = *generated("star:10");
+  graph.states.assign(10, AccountState::ok);
+  graph.states[1] = AccountState::hidden_lists;
+  Rig rig("mastodon", std::make_shared<const Graph>(graph), {{"quirks", "before_4_3"}});
+  rig.config.budget.steps = 300;
+  rig.run();
+  EXPECT_THAT(rig.rows("SELECT handle || ' ' || state FROM accounts WHERE state <> 'ok'"), ElementsAre("u2 private"));
+}
+
 TEST(Seeds, EachUnusableSeedIsNamedAndCanBeReplaced) {
   Rig rig("twitter", generated(small_network));
   rig.config.budget.steps = 5;

@@ -70,6 +70,20 @@ TEST(Budget, QueriesAreSpentExactly) {
             rig.number("SELECT (SELECT count(followers) FROM accounts) + (SELECT count(DISTINCT account) FROM list)"));
 }
 
+TEST(Budget, UniformDrawsFillTheirBatchesButStartsBuyNoMoreThanTheyNeed) {
+  const auto spending = [](Method method, std::int64_t steps) {
+    Rig rig("twitter", generated("ba:20000"));
+    rig.use_seeds({});
+    rig.config.id_ranges = {{1, 20'000}};
+    rig.config.walk.method = method;
+    rig.config.budget.steps = steps;
+    rig.run();
+    return rig.number("SELECT sum(queries) / sum(requests) FROM costs WHERE endpoint = 'users'");
+  };
+  EXPECT_EQ(spending(Method::mhrw, 1), 4);
+  EXPECT_GT(spending(Method::uniform, 2500), 70);
+}
+
 TEST(Budget, ADateEndsAWaitForQuota) {
   Rig rig("twitter", generated("ba:5000"), {{"quota", "20"}});
   const WallTime until = rig.world.now().wall + std::chrono::minutes{40};

@@ -1,0 +1,109 @@
+"""Large crawls and long lists, and every command on a small and a large database."""
+
+import re
+import time
+
+from harness import CHECKOUT, config, measure, mock, own_usage, query, saunter, seeds, show, start, status
+
+LARGE = 10_000_000
+
+
+def grow(folder, url, walk, graph_size):
+    """Crawls until LARGE accounts have been seen, and shows the cost of a request around a tenth of that and there."""
+    file, database = config(folder, f"scale-{walk}", network={"api": "twitter", "url": url},
+                            walk={"method": walk, "walkers": 32, "seeds": seeds(graph_size), "random_seed": 1},
+                            budget={"requests": 100 * LARGE})
+    daemon = start("run", file)
+
+    def at(accounts):
+        while (now := status(database)).get("accounts", 0) < accounts:
+            assert daemon.poll() is None, daemon.stderr.read()
+            time.sleep(0.5)
+        return now["requests"], now["records"], *own_usage(daemon)
+
+    for accounts in (LARGE // 10, LARGE):
+        before = at(accounts - LARGE // 20)
+        after = at(accounts + LARGE // 50 * (accounts < LARGE))
+        requests, records, cpu = (late - early for early, late in zip(before[:3], after))
+        show(f"{walk} at {accounts:,}", f"{1e6 * cpu / requests:.0f} µs", f"{records / requests:.0f}",
+             f"{after[3]:.0f} MB")
+    began = time.perf_counter()
+    daemon.terminate()
+    daemon.communicate()
+    stopping = time.perf_counter() - began
+
+    began = time.perf_counter()
+    daemon = start("run", file, "--set", f"budget.requests={status(database)['requests']}")
+    assert "resuming" in daemon.stderr.readline()
+    resuming = time.perf_counter() - began
+    if walk != "auto":
+        daemon.terminate()
+    daemon.communicate()
+    show(f"{walk}: stop, resume, finish", f"{stopping:.1f} s", f"{resuming:.1f} s",
+         f"{time.perf_counter() - began:.0f} s" if walk == "auto" else "")
+    return database
+
+
+def disk(database):
+    sizes = dict(query(database, "SELECT name, pgsize FROM dbstat WHERE aggregate = 1"))
+    lists = sum(sizes.pop(name) for name in ("page", "page_by_list", "list"))
+    accounts, entries = query(database, "SELECT count(*), (SELECT sum(length) FROM list) FROM account")[0]
+    show("Bytes an account, a list entry", f"{sum(sizes.values()) / accounts:.0f}", f"{lists / entries:.1f}")
+
+
+def commands(folder, database):
+    out = folder / "out"
+    out.mkdir(exist_ok=True)
+    show(f"At {status(database)['accounts']:,} accounts", "seconds", "MB")
+    for name, *arguments in [
+        ("status",), ("estimate", "followers"), ("estimate", "followers", "--by", "verified"), ("report",),
+        ("report", "--html", out / "report.html"),
+        ("export", "--format", "csv", "--table", "sample", "--out", out / "a.csv"),
+        ("export", "--format", "graphml", "--out", out / "a.graphml"),
+        ("snapshot", "--out", out / "copy.db"), ("refresh",),
+    ]:
+        usage = saunter(name, database, *arguments)
+        words = [word for word in arguments[:3] if isinstance(word, str) and word != "--out"]
+        show(" ".join([name, *words]), f"{usage.wall:.2f}", f"{usage.megabytes:.0f}")
+        for written in out.iterdir():
+            written.unlink()
+
+
+def cookbook(database):
+    for sql in re.findall(r"```sql\n(.*?)```", (CHECKOUT / "docs" / "sql.md").read_text(), re.DOTALL):
+        show(" ".join(sql.split())[:34], f"{measure('sqlite3', '-readonly', database, sql).wall:.2f}")
+
+
+def small(folder):
+    for accounts, requests in [(20_000, 500), (2_000_000, 30_000)]:
+        file, database = config(folder, f"small-{requests}", network={"api": "twitter"},
+                                walk={"seeds": seeds(accounts), "random_seed": 1}, budget={"requests": requests},
+                                mock={"graph": f"social:{accounts},seed=9", "long_ids": True})
+        saunter("run", file)
+        commands(folder, database)
+        cookbook(database)
+
+
+def large(folder):
+    graph_size = 3 * LARGE
+    show("Crawl", "CPU a request", "records each", "daemon")
+    with mock("twitter", f"social:{graph_size},seed=9", "--quota=off", "--long-ids=true") as url:
+        database = grow(folder, url, "auto", graph_size)
+        grow(folder, url, "usde", graph_size).unlink()
+    disk(database)
+    commands(folder, database)
+
+
+def long_lists(folder):
+    show("A list of", "CPU", "memory", "CPU a revisit")
+    for entries in (100_000, 1_000_000):
+        with mock("twitter", f"star:{entries + 1}", "--quota=off") as url:
+            for walk in ("auto", "beta-mhrw", "usde"):
+                file, database = config(folder, f"star-{entries}-{walk}", network={"api": "twitter", "url": url},
+                                        walk={"method": walk, "seeds": ["1"], "walkers": 1, "random_seed": 1},
+                                        budget={"steps": 10})
+                first = saunter("run", file)
+                again = saunter("run", file, "--set", "budget.steps=20")
+                longer = saunter("run", file, "--set", "budget.steps=2020")
+                show(f"{entries:,}, {walk}", f"{first.cpu:.2f} s", f"{first.megabytes:.0f} MB",
+                     f"{1e6 * (longer.cpu - again.cpu) / 2000:.0f} µs a step")
