@@ -93,7 +93,7 @@ bool rests_on_few_tours(const Plan& plan, const Evidence& evidence) {
 
 std::vector<std::string> faults_of_sample(const Plan& plan, const Evidence& evidence) {
   constexpr double most_r_hat = 1.1;
-  constexpr double least_effective_size = 50;
+  constexpr double least_effective_sample = 50;
   constexpr double most_heaviest_share = 0.1;
   const bool walks = plan.method != Method::uniform;
   const double least_rounds = walks ? least_rounds_for_verdict : 1;
@@ -123,9 +123,9 @@ std::vector<std::string> faults_of_sample(const Plan& plan, const Evidence& evid
         fmt::format("The walkers still disagree (split R-hat {:.2f}, above {}), so the network mixes slowly. {} "
                     "In a new crawl, more seeds, spread over languages and topics, also help.",
                     evidence.split_r_hat, most_r_hat, more_budget(4)));
-  } else if (evidence.effective_size < least_effective_size) {
+  } else if (evidence.effective_size < least_effective_sample) {
     faults.push_back(fmt::format("The sample is worth only {:.0f} independent draws. {}", evidence.effective_size,
-                                 more_budget(2 * least_effective_size / std::max(evidence.effective_size, 1.0))));
+                                 more_budget(2 * least_effective_sample / std::max(evidence.effective_size, 1.0))));
   } else if (rests_on_few_tours(plan, evidence)) {
     faults.push_back(
         "The network mixes slowly, and the estimates rest on a few long tours, so their intervals may be too narrow. " +
