@@ -38,8 +38,9 @@ struct MethodWords {
 // In the order of `Method`.
 constexpr std::array<MethodWords, method_names.size()> method_words{{
     {},
-    {"a balanced random walk, which chooses each follow by the degrees at its two ends and gives weight to every "
-     "neighbour of a visited account (compare {})",
+    {"saunter's balanced walk, which makes random tours from the accounts seen so far into those not yet seen, chooses "
+     "each follow by the degrees at its two ends, and gives weight to every neighbour of a visited account (compare "
+     "{})",
      cite_hasegawa},
     {"a Metropolis-Hastings random walk ({})", cite_gjoka},
     {"β-MHRW, a Metropolis-Hastings random walk whose proposals favour low degrees ({})", cite_matsumura},
