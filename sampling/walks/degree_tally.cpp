@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace saunter {
 
@@ -19,7 +20,8 @@ void DegreeTally::move(std::uint32_t slots, double from, double to) {
   if (target == bins_.end() || target->degree != to) target = bins_.insert(target, {to});
   target->slots += slots;
   const auto source = std::ranges::lower_bound(bins_, from, {}, &Bin::degree);
-  if ((source->slots -= slots) == 0) bins_.erase(source);
+  source->slots -= slots;
+  if (source->slots == 0) bins_.erase(source);
   add_up();
 }
 
@@ -27,10 +29,10 @@ void DegreeTally::move(std::uint32_t slots, double from, double to) {
 void DegreeTally::add_up() {
   beta_total_ = 0;
   std::uint32_t above = 0;
-  for (auto bin = bins_.rbegin(); bin != bins_.rend(); ++bin) {
-    bin->slots_above = above;
-    above += bin->slots;
-    beta_total_ += bin->slots * beta_weight(bin->degree);
+  for (Bin& bin : std::views::reverse(bins_)) {
+    bin.slots_above = above;
+    above += bin.slots;
+    beta_total_ += bin.slots * beta_weight(bin.degree);
   }
 }
 

@@ -111,12 +111,14 @@ std::optional<AccountKey> DummyEdges::instead_of_staying(AccountKey account, Rng
   double point = rng.unit() * visited_[record].mhrw_stay;
   std::optional<AccountKey> target;
   each_taken(record, [&](Ticket ticket, double probability) {
-    if ((point -= probability) < 0) target = holder_of(ticket);
+    point -= probability;
+    if (point < 0) target = holder_of(ticket);
     return target.has_value();
   });
   if (target) return rng.unit() < scale_of(*target) ? target : std::nullopt;
   each_given(visited_[record].last_held, [&](const DummyEdge& edge) {
-    if ((point -= edge.probability * visited_[record].scale) < 0) target = edge.far;
+    point -= edge.probability * visited_[record].scale;
+    if (point < 0) target = edge.far;
     return target.has_value();
   });
   return target;

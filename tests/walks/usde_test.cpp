@@ -83,7 +83,8 @@ Transitions naive_dummy_edges(const Graph& graph, const Trace& trace, const Tuni
       const float probability = std::min(bounds[far], static_cast<float>(stay / tuning.gamma));
       edges[{here, far}] = edges[{far, here}] = probability;
       given[far] += probability;
-      if ((bounds[far] -= probability) > 0) queue.push_back(far);
+      bounds[far] -= probability;
+      if (bounds[far] > 0) queue.push_back(far);
     }
   }
   return edges;
