@@ -102,7 +102,7 @@ std::uint32_t best_walkers(const Circumstances& circumstances, const Allowance& 
   constexpr std::size_t most = 32;
   const std::size_t seeds = circumstances.seeds;
   const double affordable = visits_bought(allowed, prices, dense_degree) / steps_wanted;
-  const std::size_t fewest = std::clamp<std::size_t>(seeds == 0 ? usual : seeds, 4, usual);
+  const std::size_t fewest = std::clamp<std::size_t>(seeds, 4, usual);
   const std::size_t useful = seeds == 0 ? most : std::clamp(seeds, usual, most);
   // A step budget counts each walker's steps, so more walkers would spend more.
   if (circumstances.budget.steps || std::isinf(affordable)) return usual;
