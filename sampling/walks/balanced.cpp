@@ -45,10 +45,8 @@ class BalancedWalk final : public Walk {
     WheelCache::Entry* here = read(graph, walker.account);
     if (here == nullptr) return std::nullopt;
     Rng rng{seed_, index, itinerary_.round()};
+    if (here->list.is_dead_end()) return escape(graph, index, rng);
     if (itinerary_.must_jump(index)) return jump(graph, walker, rng);
-    if (here->list.is_dead_end()) {  // it has been forgotten
-      return itinerary_.can_jump() ? jump(graph, walker, rng) : first_standing(graph, index, Move::jump);
-    }
 
     const Wheel& wheel = WheelCache::wheel(*here, itinerary_, walker.chart);
     if (wheel.circumference() <= 0) {
@@ -73,6 +71,15 @@ class BalancedWalk final : public Walk {
     const WheelCache::Entry* there = read(graph, arrival.account);
     if (there == nullptr) return std::nullopt;
     return there->list.is_dead_end() ? refusal : arrival;
+  }
+
+  // The account under this walker has been forgotten, so it must not stay.
+  std::optional<Visit> escape(GraphView& graph, std::size_t index, Rng& rng) {
+    if (itinerary_.can_jump()) {
+      const auto visit = jump(graph, itinerary_.walker(index), rng);
+      if (!visit || visit->refused == no_account) return visit;
+    }
+    return first_standing(graph, index, Move::jump);
   }
 
   // The walker's own start, unless that has been forgotten. The visit has no account if there is nowhere to stand.
