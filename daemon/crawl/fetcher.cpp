@@ -11,7 +11,7 @@ constexpr Duration grace_for_replies{1100};
 constexpr Duration patience_with_disk = std::chrono::seconds{5};
 constexpr Duration between_commit_attempts{200};
 // Short, since nothing else is served while SQLite waits.
-constexpr int lock_wait_ms = 50;
+constexpr int lock_wait_ms = 2;
 
 }  // namespace
 
@@ -30,7 +30,8 @@ Fetcher::Fetcher(CrawlFile& file, World& world, const Config& config, NetworkSet
       save_quota_(file.db, "REPLACE INTO meta VALUES ('quota', ?)") {
   scheduler.quota().restore(read_meta(file.db, "quota").value_or(""), world.now(), world.clock_name());
   cache.exclude(setup.excluded_ids, setup.excluded_handles);
-  file.db.setBusyTimeout(lock_wait_ms);
+  // A simulated clock would race ahead while the lock is held in real time.
+  if (!config.mock) file.db.setBusyTimeout(lock_wait_ms);
 }
 
 void Fetcher::stop() {
@@ -58,7 +59,11 @@ void Fetcher::fetch(Needs needs) {
     if (!scheduler.in_flight() && scheduler.halted()) continue;
     if (!scheduler.has_work()) return;
     attend();
-    commit();
+    if (!try_commit({})) {
+      // Replies land while it waits, so what to do next has to be decided anew.
+      commit();
+      continue;
+    }
     SteadyTime deadline = std::min(scheduler.pause().until, give_up_at_.value_or(never));
     if (ledger.budget.until && !scheduler.halted()) {
       deadline = std::min(deadline, world_.now().steady + (*ledger.budget.until - world_.now().wall));

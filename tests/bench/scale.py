@@ -100,7 +100,8 @@ def long_lists(folder):
         with mock("twitter", f"star:{entries + 1}", "--quota=off") as url:
             for walk in ("auto", "beta-mhrw", "usde"):
                 file, database = config(folder, f"star-{entries}-{walk}", network={"api": "twitter", "url": url},
-                                        walk={"method": walk, "seeds": ["1"], "walkers": 1, "random_seed": 1},
+                                        walk={"method": walk, "seeds": ["1"], "walkers": 1, "random_seed": 1,
+                                              "max_degree": 4 * entries},
                                         budget={"steps": 10})
                 first = saunter("run", file)
                 again = saunter("run", file, "--set", "budget.steps=20")

@@ -48,9 +48,18 @@ class Chaos final : public WorldWrapper {
   }
 
   bool crashes_now() { return strikes(crash_rate_); }
+  // As a database browser would, for a moment.
+  void meddle_with_lock(const std::filesystem::path& database) {
+    if (browser_ && rng_.below(3) == 0) {
+      browser_.reset();
+    } else if (!browser_ && failing_writes_ == 0 && strikes(crash_rate_ / 2)) {
+      browser_.emplace(open_database(database, Access::write)).exec("BEGIN IMMEDIATE");
+    }
+  }
   bool write_fails() { return failing_writes_ > 0 && failing_writes_-- > 0; }
   void restart() {
     refused_.clear();
+    browser_.reset();
     failing_writes_ = 0;
     ++restarts_;
   }
@@ -64,6 +73,7 @@ class Chaos final : public WorldWrapper {
   double refusal_rate_;
   Duration clock_error_{0};
   std::vector<Arrival> refused_;
+  std::optional<SQLite::Database> browser_;
   std::uint64_t failing_writes_ = 0;
   int restarts_ = 0;
 };
@@ -131,6 +141,7 @@ CrawlStatus run_through_chaos(Rig& rig, Rng& rng, Mishaps& mishaps) {
     sqlite3_commit_hook(
         file.db.getHandle(), [](void* self) { return static_cast<Chaos*>(self)->crashes_now() ? 1 : 0; }, &chaos);
   };
+  rig.attend = [&](Crawl&) { chaos.meddle_with_lock(rig.config.database); };
   for (; chaos.restarts() <= most_restarts; chaos.restart()) {
     try {
       const CrawlStatus status = rig.run(&chaos, crash_before_commits);
