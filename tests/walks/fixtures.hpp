@@ -52,6 +52,7 @@ inline std::vector<Variant> all_variants() {
                   {{"beta_live", plan_of(Method::beta_mhrw, 2, {.known_degrees = KnownDegrees::live})},
                    {"reselect_live", plan_of(Method::reselect_mhrw, 2, {.known_degrees = KnownDegrees::live})},
                    {"usde", plan_of(Method::usde, 2, {.warmup = 5, .gamma = 7})},
+                   {"balanced", plan_of(Method::balanced)},
                    {"bfs", plan_of(Method::bfs)},
                    {"uniform", plan_of(Method::uniform)}});
   return variants;

@@ -53,6 +53,7 @@ class SlowGraph final : public GraphView {
 
   std::optional<Profile> profile(AccountKey account) override {
     if (!delivered_.contains({'l', index_of(account)}) && !has('p', index_of(account))) return std::nullopt;
+    if (forgotten.contains(account)) return Profile{0, AccountState::forgotten, false};
     return inner_.profile(inner_key(account));
   }
   bool profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) override {
@@ -87,7 +88,9 @@ class SlowGraph final : public GraphView {
     }
     return std::exchange(wanted_, {}).size();
   }
-  AccountKey inner_key(AccountKey account) const { return inner_keys_[index_of(account)]; }
+  AccountKey inner_key(AccountKey account) const {
+    return account == no_account ? account : inner_keys_[index_of(account)];
+  }
 
   std::set<AccountKey> forgotten;
 
@@ -163,7 +166,9 @@ TEST_P(Replay, VisitsDoNotDependOnTimingKeysOrRestarts) {
     slow.deliver(0.7, rng);
     if (!stepped) continue;
     for (std::size_t walker = 0; walker < plan.walkers; ++walker) {
-      ASSERT_EQ((Visit{slow.inner_key(round[walker].account), round[walker].move}), expected.at(number, walker))
+      ASSERT_EQ(
+          (Visit{slow.inner_key(round[walker].account), round[walker].move, slow.inner_key(round[walker].refused)}),
+          expected.at(number, walker))
           << "round " << number << ", walker " << walker;
     }
     ++number;
@@ -190,9 +195,17 @@ TEST_P(Replay, AllWalkersAskAtOnce) {
 TEST_P(Replay, AWalkerOnAForgottenAccountGoesOn) {
   if (plan.method == Method::uniform) return;  // it stands nowhere
   const auto starts = await_starts();
-  const auto walk = make_walk(plan, starts);
+  auto walk = make_walk(plan, starts);
+  // Accounts are forgotten between runs.
+  const auto restart = [&] {
+    ByteArchive checkpoint = saved(*walk);
+    checkpoint.rewind();
+    walk = make_walk(plan, starts);
+    walk->archive(checkpoint);
+  };
   for (int number = 0; number < 30; ++number) await_round(*walk);
   slow.forgotten = {round[0].account, starts[0]};
+  restart();
   await_round(*walk);
   EXPECT_EQ(round[0].move, Move::jump);
   for (int number = 0; number < 100; ++number, await_round(*walk)) {
@@ -200,6 +213,7 @@ TEST_P(Replay, AWalkerOnAForgottenAccountGoesOn) {
     for (const Visit& visit : round) ASSERT_FALSE(slow.forgotten.contains(visit.account));
   }
   for (std::size_t index = 0; index < graph.size(); ++index) slow.forgotten.insert(key_at(index));
+  restart();
   await_round(*walk);
   EXPECT_EQ(progress, Progress::exhausted);
 }
