@@ -10,6 +10,9 @@ namespace saunter {
 // Throws UsageError if the database holds no crawl yet.
 CrawlRecord require_crawl_record(const SQLite::Database& db);
 
+// Throws UsageError for a read-only copy.
+SQLite::Database open_to_change(const std::filesystem::path& file);
+
 // A crawl as it stands at one moment, whatever its daemon writes meanwhile.
 struct CrawlReader {
   explicit CrawlReader(const std::filesystem::path& file)

@@ -121,7 +121,7 @@ std::int64_t write_sheet(const SQLite::Database& db, const CrawlRecord& record, 
 }  // namespace
 
 std::int64_t draw_accounts(const std::filesystem::path& database, const DrawRequest& request, OutputFile& sheet) {
-  SQLite::Database db = open_database(database, Access::write);
+  SQLite::Database db = open_to_change(database);
   const CrawlRecord record = require_crawl_record(db);
   std::int64_t count = usual_draw;
   auto seed = static_cast<std::int64_t>(record.plan.random_seed >> 1);

@@ -90,7 +90,7 @@ void wipe_free_space(SQLite::Database& db, const std::filesystem::path& database
 }  // namespace
 
 Forgotten forget_accounts(const std::filesystem::path& database, std::span<const AccountToForget> accounts) {
-  SQLite::Database db = open_database(database, Access::write);
+  SQLite::Database db = open_to_change(database);
   const CrawlLock lock{database};
   require_crawl_record(db);
   Forgotten done;

@@ -153,7 +153,7 @@ ImportedColumn store_column(SQLite::Database& db, const std::string& name,
 }  // namespace
 
 std::vector<ImportedColumn> import_labels(const std::filesystem::path& database, const LabelSheet& sheet) {
-  SQLite::Database db = open_database(database, Access::write);
+  SQLite::Database db = open_to_change(database);
   WriteTransaction transaction{db};
   if (!read_weighing(db, Frame::labels)) {
     throw UsageError("this database has no draw; `saunter draw` picks the accounts to label");

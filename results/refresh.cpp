@@ -108,7 +108,7 @@ void write_estimates(SQLite::Database& db, const StandardEstimates& standard) {
 }  // namespace
 
 Refreshed refresh_findings(const std::filesystem::path& database) {
-  SQLite::Database db = open_database(database, Access::write);
+  SQLite::Database db = open_to_change(database);
   for (;;) {
     const FreshFindings fresh = work_out_findings(database);
     WriteTransaction transaction{db};

@@ -11,7 +11,7 @@ namespace {
 constexpr int lowest_character = '!';
 constexpr int character_base = 94;
 constexpr int weight_bits = 12;
-constexpr int code_of_zero = 1 << weight_bits;  // weights can be negative
+constexpr int code_of_zero = 1 << weight_bits;  // room for negative weights
 constexpr int character_offset = lowest_character * (character_base + 1) + code_of_zero;
 constexpr int largest_shift = 62;  // SQL computes 1 << shift
 

@@ -112,7 +112,7 @@ std::string walk_paragraph(const ReportSource& source) {
   if (has_cost_reduction(plan))
     text += " Degrees not yet known were replaced by the mean from a first phase of plain MHRW.";
   const std::int64_t seeds = source.count("SELECT count(*) FROM seed");
-  text += fmt::format(" Each of {} walkers took {} steps along follows in either direction, starting from {}",
+  text += fmt::format(" Each of {} walkers took {} steps, with follows usable in either direction, starting from {}",
                       plan.walkers, count_text(steps),
                       plan.uniform_starts ? "an account drawn uniformly at random"
                       : seeds == 1        ? "one seed account"
