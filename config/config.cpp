@@ -8,6 +8,7 @@
 #include "config/keys.hpp"
 #include "config/text_file.hpp"
 #include "config/token.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 
 namespace saunter {

@@ -10,6 +10,7 @@
 #include "config/edge_list.hpp"
 #include "config/node_table.hpp"
 #include "config/text_file.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/generators.hpp"
 

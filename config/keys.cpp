@@ -5,6 +5,7 @@
 
 #include "config/account_list.hpp"
 #include "config/text_file.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {

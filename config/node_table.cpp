@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "config/table_file.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/units.hpp"
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "config/text_file.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 
 namespace saunter {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <set>
 
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/units.hpp"
 

@@ -85,12 +85,6 @@ bool is_comment_line(std::string_view line) {
          std::ranges::none_of(errors, [&](const char* error) { return line.starts_with(error); });
 }
 
-std::string ascii_lower(std::string_view text) {
-  std::string lower{text};
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
-}
-
 std::string shown(std::string_view text) {
   constexpr std::size_t most = 60;
   return fmt::format("{:?}{}", text.substr(0, most), text.size() > most ? "..." : "");

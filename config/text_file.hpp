@@ -21,8 +21,6 @@ std::string_view trim_blanks(std::string_view text);
 // Whether the line begins with a # that is not a spreadsheet's error, such as #N/A.
 bool is_comment_line(std::string_view line);
 
-std::string ascii_lower(std::string_view text);
-
 // A user's text as a message shows it: in quotes, shortened, with control characters escaped.
 std::string shown(std::string_view text);
 

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <map>
 
-#include "config/text_file.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {

@@ -15,6 +15,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <unordered_set>
 
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/units.hpp"
 
@@ -186,9 +187,7 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
     auto& message = parser_->get();
     HttpRequest request{.method = message.method_string(), .url = message.target(), .body = std::move(message.body())};
     for (const auto& field : message) {
-      std::string name = field.name_string();
-      for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-      request.headers.emplace_back(std::move(name), field.value());
+      request.headers.emplace_back(ascii_lower(field.name_string()), field.value());
     }
     const std::string_view host = request.headers.find("host").value_or(listener_->authority);
     if (host.find_first_of("/?#<> ") != std::string_view::npos) return refuse(400, "The Host header is malformed.");

@@ -18,7 +18,8 @@ void declare(CLI::App& app, const Command& command) {
     }
     CLI::Option* added = parser->add_option(option.name)->description(option.help)->type_name("VALUE");
     if (option.kind == Option::Kind::required) added->required();
-    if (option.kind == Option::Kind::repeated) added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (option.kind != Option::Kind::repeated) continue;
+    added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->allow_extra_args(added->get_positional());
   }
 }
 

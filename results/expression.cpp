@@ -4,13 +4,13 @@
 #include <sqlite3.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <cctype>
 #include <map>
 #include <set>
 
 #include "results/document.hpp"
 #include "results/weighted_rows.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 #include "storage/sql.hpp"
 
@@ -54,7 +54,7 @@ std::vector<std::string> sql_tokens(const std::string& expression) {
     const auto start = at;
     at = is_word_part(*at) ? std::find_if_not(at, expression.end(), is_word_part) : at + 1;
     if (std::isspace(static_cast<unsigned char>(*start)) != 0 || *start == '"') continue;
-    tokens.push_back(boost::algorithm::to_lower_copy(std::string{start, at}));
+    tokens.push_back(ascii_lower(std::string{start, at}));
     if (*start != '\'') continue;
     at = std::find(at, expression.end(), '\'');
     if (at != expression.end()) ++at;

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <optional>
 
 #include "results/document.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/units.hpp"
 
@@ -16,7 +16,7 @@ namespace saunter {
 namespace {
 
 bool is_among_words(const std::string& text, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, boost::algorithm::to_lower_copy(text)) > 0;
+  return std::ranges::count(words, ascii_lower(text)) > 0;
 }
 
 // As R, Excel and pandas write it. "na" and "Na" could be codes.
@@ -86,7 +86,7 @@ std::vector<LabelValue> label_texts(const std::vector<LabelCell>& cells) {
   for (const LabelCell& cell : cells) {
     LabelValue& value = values.emplace_back();
     if (means_missing(cell.text)) continue;
-    value = spellings.try_emplace(boost::algorithm::to_lower_copy(cell.text), cell.text).first->second;
+    value = spellings.try_emplace(ascii_lower(cell.text), cell.text).first->second;
   }
   return values;
 }

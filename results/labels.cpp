@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <map>
 
 #include "results/crawl_reader.hpp"
 #include "results/document.hpp"
 #include "results/findings.hpp"
 #include "results/label_values.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 #include "storage/marks.hpp"
 #include "storage/sql.hpp"
@@ -32,7 +32,7 @@ class DrawnDirectory {
 
   // Empty for an account that has been forgotten since.
   std::optional<AccountKey> find(const LabelSheet::Row& row) const {
-    const std::string handle = boost::algorithm::to_lower_copy(row.handle.substr(row.handle.starts_with('@') ? 1 : 0));
+    const std::string handle = ascii_lower(row.handle.substr(row.handle.starts_with('@') ? 1 : 0));
     std::optional<AccountKey> named;
     if (by_handle_.count(handle) == 1) named = by_handle_.find(handle)->second;
     if (const auto found = by_id_.find(row.id); found != by_id_.end()) {

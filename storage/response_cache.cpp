@@ -2,9 +2,9 @@
 
 #include <fmt/ranges.h>
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <nlohmann/json.hpp>
 
+#include "sampling/ascii.hpp"
 #include "storage/packed_numbers.hpp"
 
 namespace saunter {
@@ -103,7 +103,7 @@ void ResponseCache::exclude(const std::vector<std::string>& ids, std::set<std::s
 
 bool ResponseCache::is_excluded(const AccountRecord& record, std::uint64_t mark) const {
   return excluded_marks_.contains(mark) ||
-         (!excluded_handles_.empty() && excluded_handles_.contains(boost::to_lower_copy(record.handle)));
+         (!excluded_handles_.empty() && excluded_handles_.contains(ascii_lower(record.handle)));
 }
 
 void ResponseCache::erase(AccountKey account, AccountState state) {

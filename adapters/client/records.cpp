@@ -6,6 +6,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "adapters/client/text.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 
@@ -35,7 +36,7 @@ std::vector<std::string> names_asked(const Question& question) {
   names.reserve(question.subjects.size() + question.positions.size());
   for (const auto position : question.positions) names.push_back(std::to_string(position));
   for (const auto& [id, handle] : question.subjects) {
-    names.push_back(question.kind == Question::Kind::resolve ? lowered(handle) : id);
+    names.push_back(question.kind == Question::Kind::resolve ? ascii_lower(handle) : id);
   }
   return names;
 }
@@ -46,7 +47,7 @@ Answer matched_to(const Question& question, const std::vector<AccountRecord>& fo
   const bool by_handle = question.kind == Question::Kind::resolve;
   boost::unordered_flat_map<std::string, const AccountRecord*> by_name;
   by_name.reserve(found.size());
-  for (const auto& account : found) by_name.try_emplace(by_handle ? lowered(account.handle) : account.id, &account);
+  for (const auto& account : found) by_name.try_emplace(by_handle ? ascii_lower(account.handle) : account.id, &account);
 
   Answer answer;
   for (const auto& name : names_asked(question)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "adapters/client/text.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 
 namespace saunter {
@@ -73,7 +74,7 @@ Reference parse_account_name(const Reference& given, const Naming& naming, std::
   if (!naming.is_handle(named.text)) {
     refuse_name(text, fmt::format("is not a handle on {}; write it like {}", title, naming.example));
   }
-  return {Kind::handle, lowered(named.text)};
+  return {Kind::handle, ascii_lower(named.text)};
 }
 
 }  // namespace saunter

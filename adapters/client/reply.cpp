@@ -6,6 +6,7 @@
 
 #include "adapters/client/text.hpp"
 #include "adapters/client/url.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {
@@ -21,7 +22,7 @@ std::optional<std::string_view> next_link_in(std::string_view links) {
   for (const auto link : pieces_of(links, "<")) {
     const auto end = link.find('>');
     if (end == std::string_view::npos) continue;
-    const auto attributes = lowered(link.substr(end + 1));
+    const auto attributes = ascii_lower(link.substr(end + 1));
     const auto words = pieces_of(attributes, ";,=\" \t");
     if (std::find(std::ranges::find(words, "rel"), words.end(), "next") != words.end()) return link.substr(0, end);
   }

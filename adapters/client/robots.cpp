@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adapters/client/text.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {
@@ -37,11 +38,11 @@ RobotRules::RobotRules(std::string_view file) {
     line = line.substr(0, line.find('#'));
     const auto colon = line.find(':');
     if (colon == std::string_view::npos) continue;
-    const auto key = lowered(without_margins(line.substr(0, colon)));
+    const auto key = ascii_lower(without_margins(line.substr(0, colon)));
     const auto value = without_margins(line.substr(colon + 1));
     if (key == "user-agent") {
       if (in_rules) to_us = to_all = in_rules = false;
-      if (lowered(value.substr(0, value.find('/'))) == "saunter") named = to_us = true;
+      if (ascii_lower(value.substr(0, value.find('/'))) == "saunter") named = to_us = true;
       if (value == "*") to_all = true;
     } else if (key == "allow" || key == "disallow") {
       in_rules = true;

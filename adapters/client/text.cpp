@@ -2,15 +2,9 @@
 
 #include <algorithm>
 
-namespace saunter {
+#include "sampling/ascii.hpp"
 
-std::string lowered(std::string_view text) {
-  std::string lower{text};
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return lower;
-}
+namespace saunter {
 
 std::string_view without_margins(std::string_view text) {
   const auto first = text.find_first_not_of(" \t\r\n");
@@ -40,7 +34,7 @@ bool is_word(std::string_view text, std::string_view others) {
 }
 
 bool mentions(std::string_view text, std::string_view lower_case_phrase) {
-  return lowered(text).find(lower_case_phrase) != std::string::npos;
+  return ascii_lower(text).find(lower_case_phrase) != std::string::npos;
 }
 
 std::string excerpt_of(std::string_view text) {

@@ -6,8 +6,6 @@
 
 namespace saunter {
 
-// Only ASCII letters change.
-std::string lowered(std::string_view text);
 std::string_view without_margins(std::string_view text);
 // The pieces between any of the separators, without the empty ones.
 std::vector<std::string_view> pieces_of(std::string_view text, std::string_view separators);

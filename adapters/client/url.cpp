@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "adapters/client/text.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 
 namespace saunter {
@@ -56,7 +57,7 @@ std::optional<Address> Address::parse(std::string_view text, std::string_view ba
   if (text.empty() || (!base.empty() && !set(base)) || !set(text)) return std::nullopt;
   const auto scheme = part_of_url(url.get(), CURLUPART_SCHEME);
   if (scheme != "http" && scheme != "https") return std::nullopt;
-  const auto host = lowered(part_of_url(url.get(), CURLUPART_HOST));
+  const auto host = ascii_lower(part_of_url(url.get(), CURLUPART_HOST));
   const auto port = part_of_url(url.get(), CURLUPART_PORT, CURLU_NO_DEFAULT_PORT);
   return Address{.origin = scheme + "://" + host + (port.empty() ? "" : ":" + port),
                  .host = host,

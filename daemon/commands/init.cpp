@@ -3,6 +3,7 @@
 #include "adapters/adapter.hpp"
 #include "config/text_file.hpp"
 #include "daemon/commands/all.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {

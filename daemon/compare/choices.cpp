@@ -9,6 +9,7 @@
 #include "config/keys.hpp"
 #include "config/text_file.hpp"
 #include "results/output_file.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 
 namespace saunter::comparison {
@@ -38,10 +39,6 @@ std::pair<std::string, std::string> key_and_value(const std::string& assignment,
 
 // Through the config's own readers, so that a value means the same and has the same limits.
 void set_walk_key(const std::string& key, const std::string& value, const std::string& origin, Config& config) {
-  if (key == "max_degree" && value == "off") {
-    config.walk.max_degree = no_degree_limit;
-    return;
-  }
   const Setting setting = parse_bare_value(value, {.key = "walk." + key, .origin = origin});
   std::ranges::find(config_keys(), setting.key, &ConfigKey::name)->read(setting, config);
 }

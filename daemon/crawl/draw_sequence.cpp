@@ -90,8 +90,9 @@ void DrawSequence::add_needs(Needs& needs, const Traits& traits, const Ledger& l
   const std::uint64_t tries = (std::max<std::uint64_t>(expected, 1) + batch - 1) / batch * batch;
   boost::unordered_flat_set<std::uint64_t> chosen;
   const std::size_t profiles_before = needs.profiles.size();
-  for (std::uint64_t attempt = attempts_; attempt < attempts_ + tries; ++attempt) {
-    const std::uint64_t position = position_of(attempt);
+  // Positions that have been tried before leave room in the last batch.
+  for (std::uint64_t tried = 0; tried < tries || (chosen.size() % batch != 0 && tried < 20 * tries); ++tried) {
+    const std::uint64_t position = position_of(attempts_ + tried);
     const auto probe = probed_.find(cache_.mark_of(position));
     if (probe == probed_.end()) {
       if (chosen.insert(position).second) needs.positions.push_back(position);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "config/text_file.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 

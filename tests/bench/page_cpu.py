@@ -35,7 +35,7 @@ def pages(folder):
 def steps(folder):
     import igraph
 
-    show("Million steps a second", "saunter", "igraph")
+    show("Million steps a second", "walking", "with estimates", "igraph")
     for accounts in (30_000, 1_000_000):
         random.seed(1)
         graph = igraph.Graph.Barabasi(accounts, 8)
@@ -45,8 +45,11 @@ def steps(folder):
         graph.random_walk(0, 5_000_000)
         theirs = 5 / (time.process_time() - began)
 
-        def seconds(runs):
-            return saunter("compare", "--graph", edges, "--mutual", "--methods", "mhrw", "--walkers", 8, "--steps",
-                           125_000, "--runs", runs, "--threads", 1).cpu
+        def rate(*options):
+            return 40 / (seconds(42, options) - seconds(2, options))
 
-        show(f"{accounts:,} accounts", f"{40 / (seconds(42) - seconds(2)):.1f}", f"{theirs:.1f}")
+        def seconds(runs, options):
+            return saunter("compare", "--graph", edges, "--mutual", "--methods", "mhrw", "--walkers", 8, "--steps",
+                           125_000, "--runs", runs, "--threads", 1, *options).cpu
+
+        show(f"{accounts:,} accounts", f"{rate('--no-estimates'):.1f}", f"{rate():.1f}", f"{theirs:.1f}")

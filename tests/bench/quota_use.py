@@ -29,7 +29,7 @@ def run(folder):
             starts = {"seeds": seeds(ACCOUNTS, ".test" if api == "bluesky" else "")} if walk != "uniform" else {}
             file, database = config(folder, f"quota-{api}-{walk}", network={"api": api},
                                     walk={"method": walk, "random_seed": 1, **starts},
-                                    budget={"requests": requests // (4 if walk == "uniform" else 1)},
+                                    budget={"requests": 3000 if (api, walk) == ("twitter", "uniform") else requests},
                                     mock={"graph": f"social:{ACCOUNTS},seed=8", "latency": 200})
             refusals = saunter("run", file).log.count("warning")
             seconds = query(database, "SELECT max(last_seen_at) - min(started_at) FROM run")[0][0]

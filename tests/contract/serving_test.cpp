@@ -36,7 +36,7 @@ class Wire {
   json graphql(const std::string& query, const json& variables = {}) const {
     return post("/graphql", {{"query", query}, {"variables", variables}});
   }
-  void wait(int seconds) { now += std::chrono::seconds{seconds}; }
+  void wait(int span) { now += std::chrono::seconds{span}; }
 
   std::unique_ptr<SimulatedNetwork> network;
   std::string authorization;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "adapters/mock/networks/all.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/random.hpp"
 
 namespace saunter::simulated {
@@ -129,8 +130,7 @@ class BlueskyServer : public ApiServer {
   // An account in any state.
   std::optional<AccountKey> find_actor(std::string_view actor) {
     if (actor.starts_with("did:") && actor.find(':', 5) < actor.size() - 1) return find_did(actor);
-    std::string handle{actor};
-    for (char& letter : handle) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string handle = ascii_lower(actor);
     if (handle.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") != std::string::npos ||
         handle.find('.') == std::string::npos || handle.starts_with('.') || handle.ends_with('.')) {
       throw invalid("Error: actor must be a valid did or a handle");
