@@ -81,14 +81,14 @@ std::vector<std::string> faults_of_census(const Evidence& evidence) {
                   evidence.accounts)};
 }
 
-// Where one visit tells less than one independent draw, the network has regions that hold a walker for long. A few
-// long tours then cannot show how much such regions hold, nor how much the estimate could be off.
+// A few long tours cannot show how much a region that holds walkers for long amounts to. Fewer will do where a visit
+// tells more than an independent draw, since tours are then long only because the network is large.
 bool rests_on_few_tours(const Plan& plan, const Evidence& evidence) {
   constexpr double least_stretches = 100;
-  constexpr double ample_effective_size = 750;
-  const auto visits = static_cast<double>(evidence.rounds * plan.walkers);
-  return evidence.stretches && *evidence.stretches < least_stretches &&
-         evidence.effective_size < std::min(0.75 * visits, ample_effective_size);
+  constexpr double ample_effective_size = 2000;
+  const double draws_per_visit = evidence.effective_size / static_cast<double>(evidence.rounds * plan.walkers);
+  return evidence.stretches && *evidence.stretches * std::max(draws_per_visit, 1.0) < least_stretches &&
+         evidence.effective_size < ample_effective_size;
 }
 
 std::vector<std::string> faults_of_sample(const Plan& plan, const Evidence& evidence) {
@@ -128,7 +128,7 @@ std::vector<std::string> faults_of_sample(const Plan& plan, const Evidence& evid
                                  more_budget(2 * least_effective_sample / std::max(evidence.effective_size, 1.0))));
   } else if (rests_on_few_tours(plan, evidence)) {
     faults.push_back(
-        "The network mixes slowly, and the estimates rest on a few long tours, so their intervals may be too narrow. " +
+        "The estimates rest on a few long tours, so their intervals may be too narrow. " +
         more_budget(3));
   } else if (evidence.heaviest_share > most_heaviest_share) {
     faults.push_back(
