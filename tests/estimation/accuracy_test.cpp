@@ -55,7 +55,7 @@ TEST(Intervals, CoverTheMeanTheSizeAndReciprocity) {
 TEST(Intervals, StillCoverAfterStoppingOnPrecision) {
   const KnownNetwork network{"social:10000,degree=8"};
   const auto seeds = network.popular_seeds();
-  const Budget budget{.steps = 200};
+  const Budget budget{.steps = 310};
   int stopped = 0;
   int covered = 0;
   for (int run = 0; run < 60; ++run) {
@@ -73,7 +73,7 @@ TEST(Intervals, StillCoverAfterStoppingOnPrecision) {
       previous = latest;
     }
   }
-  EXPECT_GE(stopped, 50);
+  EXPECT_EQ(stopped, 60);
   EXPECT_GE(covered, 0.86 * stopped);
 }
 
