@@ -10,15 +10,14 @@
 namespace saunter {
 namespace {
 
-double even_stretches(std::span<const Tour> tours) {
-  double visits = 0;
+void measure_tours(std::span<const Tour> tours, Evidence& evidence) {
   double squares = 0;
   for (const Tour& tour : tours) {
     const double length = tour.emphasis > 0 ? tour.visits : 0;
-    visits += length;
+    evidence.tour_visits += length;
     squares += length * length;
   }
-  return squares > 0 ? visits * visits / squares : 0;
+  evidence.tour_length = squares / std::max(evidence.tour_visits, 1.0);
 }
 
 std::pair<Weights, Evidence> weigh_balanced(const Plan& plan, const Trace& trace, GraphView& graph) {
@@ -27,7 +26,7 @@ std::pair<Weights, Evidence> weigh_balanced(const Plan& plan, const Trace& trace
   Evidence evidence{.accounts = weights.accounts.size(), .is_census = true};
   if (!log.itinerary.atlas().is_complete()) {
     evidence = gather_evidence(plan, trace, log.terms, weights, graph);
-    evidence.stretches = even_stretches(log.tours);
+    measure_tours(log.tours, evidence);
   }
   return {std::move(weights), evidence};
 }

@@ -81,14 +81,14 @@ std::vector<std::string> faults_of_census(const Evidence& evidence) {
                   evidence.accounts)};
 }
 
-// A few long tours cannot show how much a region that holds walkers for long amounts to. Fewer will do where a visit
-// tells more than an independent draw, since tours are then long only because the network is large.
-bool rests_on_few_tours(const Plan& plan, const Evidence& evidence) {
-  constexpr double least_stretches = 100;
+// A few long tours cannot show how much a region that holds walkers for long amounts to. But where a visit tells
+// much more than an independent draw, tours are long only because the network is large.
+bool rests_on_few_tours(const Evidence& evidence) {
+  constexpr double longest_short_tour = 10.5;
+  constexpr double enough_long_tours = 100;
   constexpr double ample_effective_size = 2000;
-  const double draws_per_visit = evidence.effective_size / static_cast<double>(evidence.rounds * plan.walkers);
-  return evidence.stretches && *evidence.stretches * std::max(draws_per_visit, 1.0) < least_stretches &&
-         evidence.effective_size < ample_effective_size;
+  return evidence.tour_length > longest_short_tour && evidence.tour_visits < enough_long_tours * evidence.tour_length &&
+         evidence.effective_size < std::min(2 * evidence.tour_visits, ample_effective_size);
 }
 
 std::vector<std::string> faults_of_sample(const Plan& plan, const Evidence& evidence) {
@@ -126,10 +126,8 @@ std::vector<std::string> faults_of_sample(const Plan& plan, const Evidence& evid
   } else if (evidence.effective_size < least_effective_sample) {
     faults.push_back(fmt::format("The sample is worth only {:.0f} independent draws. {}", evidence.effective_size,
                                  more_budget(2 * least_effective_sample / std::max(evidence.effective_size, 1.0))));
-  } else if (rests_on_few_tours(plan, evidence)) {
-    faults.push_back(
-        "The estimates rest on a few long tours, so their intervals may be too narrow. " +
-        more_budget(3));
+  } else if (rests_on_few_tours(evidence)) {
+    faults.push_back("The estimates rest on a few long tours, so their intervals may be too narrow. " + more_budget(3));
   } else if (evidence.heaviest_share > most_heaviest_share) {
     faults.push_back(
         fmt::format("One visit carries {:.0f}% of the weight. {}", 100 * evidence.heaviest_share, more_budget(3)));

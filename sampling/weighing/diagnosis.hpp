@@ -16,10 +16,11 @@ struct Evidence {
   bool is_census = false;
   bool has_intervals = false;
   bool has_bottleneck = false;
-  double split_r_hat = 0;           // how much more the halves of the walkers' paths differ than their visits suggest
-  double effective_size = 0;        // in independent uniform draws
-  std::optional<double> stretches;  // how many tours of equal length the balanced walk's are worth
-  double heaviest_share = 0;        // of the weight, that one visit carries
+  double split_r_hat = 0;     // how much more the halves of the walkers' paths differ than their visits suggest
+  double effective_size = 0;  // in independent uniform draws
+  double tour_visits = 0;     // the balanced walk's visits that count
+  double tour_length = 0;     // of the tour that such a visit is part of, on average
+  double heaviest_share = 0;  // of the weight, that one visit carries
 };
 
 double diagnostic_value(AccountKey account, std::uint32_t degree);

@@ -62,7 +62,8 @@ TEST(Verdicts, EachSignOfTroubleIsNamed) {
                       .has_intervals = true,
                       .split_r_hat = 1.01,
                       .effective_size = 400,
-                      .stretches = 200,
+                      .tour_visits = 1500,
+                      .tour_length = 12,
                       .heaviest_share = 0.01};
     spoil(evidence);
     return diagnose({.method = Method::balanced}, evidence);
@@ -71,7 +72,7 @@ TEST(Verdicts, EachSignOfTroubleIsNamed) {
   expect_not_converged(diagnosis([](Evidence& evidence) { evidence.split_r_hat = 1.2; }), "walkers still disagree");
   expect_not_converged(diagnosis([](Evidence& evidence) { evidence.effective_size = 20; }),
                        "only 20 independent draws");
-  expect_not_converged(diagnosis([](Evidence& evidence) { evidence.stretches = 50; }), "a few long tours");
+  expect_not_converged(diagnosis([](Evidence& evidence) { evidence.tour_length = 30; }), "a few long tours");
   expect_not_converged(diagnosis([](Evidence& evidence) { evidence.heaviest_share = 0.3; }), "30% of the weight");
 }
 
