@@ -10,6 +10,7 @@ namespace {
 constexpr double unlimited = std::numeric_limits<double>::infinity();
 // Stands in for the degree of a visited account, which nobody knows before the crawl.
 constexpr double typical_degree = 50;
+constexpr std::uint32_t batch_filling_walkers = 24;
 
 // What the budget allows, in the three units that an API can run out of.
 struct Allowance {
@@ -102,11 +103,20 @@ std::uint32_t best_walkers(const Circumstances& circumstances, const Allowance& 
   constexpr std::size_t most = 32;
   const std::size_t seeds = circumstances.seeds;
   const double affordable = visits_bought(allowed, prices, dense_degree) / steps_wanted;
-  const std::size_t fewest = std::clamp<std::size_t>(seeds, 4, usual);
+  const std::size_t fewest = seeds == 0 ? usual : std::clamp<std::size_t>(seeds, 4, usual);
   const std::size_t useful = seeds == 0 ? most : std::clamp(seeds, usual, most);
   // A step budget counts each walker's steps, so more walkers would spend more.
   if (circumstances.budget.steps || std::isinf(affordable)) return usual;
   return static_cast<std::uint32_t>(std::clamp(affordable, static_cast<double>(fewest), static_cast<double>(useful)));
+}
+
+// A Metropolis walker looks up one profile a round, so it takes many to fill a batch. About half its steps are visits.
+bool gains_by_fuller_batches(const Plan& plan, const Circumstances& circumstances, double visits) {
+  constexpr double least_visits_each = 150;
+  const bool proposes =
+      plan.method == Method::mhrw || plan.method == Method::beta_mhrw || plan.method == Method::reselect_mhrw;
+  return proposes && !circumstances.costs.lists_carry_counts && circumstances.costs.batch_size > 1 &&
+         !circumstances.budget.steps && visits >= least_visits_each * batch_filling_walkers;
 }
 
 void plan_mhrw_phase(Plan& plan, const Budget& budget, const Allowance& allowed, const CostModel& costs) {
@@ -142,6 +152,8 @@ Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances)
   const VisitPrices prices = visit_prices(costs, needs_neighbours_degrees(plan));
   plan.max_degree = settings.max_degree.value_or(affordable_degree(slots_bought(allowed, prices)));
   if (plan.method == Method::balanced) plan.walkers = best_walkers(circumstances, allowed, prices);
+  if (gains_by_fuller_batches(plan, circumstances, visits_bought(allowed, prices)))
+    plan.walkers = batch_filling_walkers;
   plan.walkers = settings.walkers.value_or(plan.walkers);
   const bool records_bind = allowed.records / prices.records.at(typical_degree) <= visits_bought(allowed, prices);
   plan.scarce = records_bind && !std::isinf(allowed.records) ? Scarce::records : Scarce::requests;

@@ -45,7 +45,18 @@ TEST(Auto, UsesAsManyWalkersAsSeedsAndBudgetAllow) {
   EXPECT_EQ(planned(Method::automatic, {.requests = 100'000}, 1, 0).walkers, 32U);
   EXPECT_EQ(planned(Method::automatic, {.requests = 500}, 1, 20).walkers, 8U);
   EXPECT_EQ(planned(Method::automatic, {.records = 50'000}, 1, 1).walkers, 4U);
+  EXPECT_EQ(planned(Method::automatic, {.records = 50'000}, 1, 0).walkers, 8U);
   EXPECT_EQ(planned(Method::automatic, {.steps = 100}, 1, 0).walkers, 8U);
+}
+
+TEST(MakePlan, GivesMhrwEnoughWalkersToFillBatches) {
+  const auto walkers = [](const CostModel& costs, const Budget& budget) {
+    return make_plan({.method = Method::mhrw}, {costs, budget}).walkers;
+  };
+  EXPECT_EQ(walkers(counts_by_look_up, {.requests = 20'000}), 24U);
+  EXPECT_EQ(walkers(counts_by_look_up, {.requests = 2000}), 8U);
+  EXPECT_EQ(walkers(counts_by_look_up, {.steps = 20'000}), 8U);
+  EXPECT_EQ(walkers(counts_in_lists, {.requests = 20'000}), 8U);
 }
 
 TEST(MakePlan, KeepsWhatTheUserSet) {
