@@ -1,51 +1,36 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_set.hpp>
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <vector>
 
 #include "sampling/account.hpp"
 
 namespace saunter {
 
-// Finds an account by the 64-bit mark of its id, in about 16 bytes each. An index in SQLite would rewrite a random
-// page for every new account. Among ten million accounts, two share a mark in one crawl of 370,000.
+// Finds an account by the 64-bit mark of its id, in 13 to 18 bytes each. An index in SQLite would rewrite a random
+// page for every new account, and a general hash table would hold its old and new arrays at once while it grows.
+// Among ten million accounts, two share a mark in one crawl of 370,000.
 class AccountIndex {
  public:
-  AccountIndex() : keys_(0, Hash{&marks_}, Equal{&marks_}) {}
-  AccountIndex(const AccountIndex&) = delete;
-  AccountIndex& operator=(const AccountIndex&) = delete;
+  // An account's key is the place of its mark.
+  explicit AccountIndex(std::deque<std::uint64_t> marks = {});
 
-  std::optional<AccountKey> find(std::uint64_t mark) const {
-    const auto found = keys_.find(mark);
-    return found == keys_.end() ? std::nullopt : std::optional{*found};
-  }
-  AccountKey add(std::uint64_t mark) {
-    marks_.push_back(mark);
-    keys_.insert(key_at(marks_.size() - 1));
-    return key_at(marks_.size() - 1);
-  }
+  std::optional<AccountKey> find(std::uint64_t mark) const;
+  AccountKey add(std::uint64_t mark);
   std::uint64_t mark(AccountKey account) const { return marks_[index_of(account)]; }
-  void reserve(std::size_t accounts) { keys_.reserve(accounts); }
 
  private:
-  struct Hash {
-    using is_transparent = void;
-    using is_avalanching = void;
-    const std::deque<std::uint64_t>* marks;
-    std::size_t operator()(std::uint64_t mark) const { return mark; }
-    std::size_t operator()(AccountKey account) const { return (*marks)[index_of(account)]; }
-  };
-  struct Equal {
-    using is_transparent = void;
-    const std::deque<std::uint64_t>* marks;
-    bool operator()(AccountKey a, AccountKey b) const { return a == b; }
-    bool operator()(std::uint64_t mark, AccountKey account) const { return mark == (*marks)[index_of(account)]; }
-  };
+  bool is_crowded() const { return 5 * marks_.size() >= 4 * slots_.size(); }
+  std::uint32_t tag_of(std::uint64_t mark) const { return static_cast<std::uint32_t>(mark >> 32) & ~mask_; }
+  void place(std::uint64_t mark, std::size_t key);
+  void rebuild();
 
   std::deque<std::uint64_t> marks_;
-  boost::unordered_flat_set<AccountKey, Hash, Equal> keys_;
+  // Open addressing. 0 is free; else the bits under `mask_` are a key plus 1, and the others are from its mark.
+  std::vector<std::uint32_t> slots_;
+  std::uint32_t mask_ = 0;
 };
 
 }  // namespace saunter

@@ -8,7 +8,7 @@
 namespace saunter {
 namespace {
 
-constexpr std::size_t generation_bytes = 8 << 20;
+constexpr std::size_t generation_bytes = 4 << 20;
 constexpr std::size_t list_overhead_bytes = 96;
 
 }  // namespace
@@ -22,14 +22,12 @@ void CachedGraph::set_profile(AccountKey account, AccountState state, const std:
   const std::uint64_t sum = counts ? std::uint64_t{counts->followers} + counts->following : 0;
   const auto degree =
       static_cast<std::uint32_t>(std::min<std::uint64_t>(sum, std::numeric_limits<std::uint32_t>::max()));
-  const Standing standing{.state = state, .has_counts = counts.has_value()};
-  if (index_of(account) == size()) {
-    degrees_.push_back(degree);
-    standings_.push_back(standing);
-  } else {
-    degrees_.at(index_of(account)) = degree;
-    standings_[index_of(account)] = standing;
-  }
+  if (index_of(account) == size()) standings_.emplace_back();
+  Standing& standing = standings_.at(index_of(account));
+  standing.degree = std::min<std::uint32_t>(degree, Standing::large);
+  standing.state = static_cast<std::uint16_t>(state);
+  standing.has_counts = counts ? 1 : 0;
+  if (degree >= Standing::large) large_degrees_[account] = degree;
 }
 
 void CachedGraph::load_profile(const Sql& row) {
@@ -41,8 +39,10 @@ void CachedGraph::load_profile(const Sql& row) {
 
 std::optional<Profile> CachedGraph::profile(AccountKey account) {
   const Standing standing = standings_[index_of(account)];
-  if (standing.state == AccountState::ok && !standing.has_counts) return std::nullopt;
-  Profile found{degrees_[index_of(account)], standing.state, standing.has_counts && is_member(standing.state)};
+  const auto state = static_cast<AccountState>(standing.state);
+  if (state == AccountState::ok && standing.has_counts == 0) return std::nullopt;
+  const std::uint32_t degree = standing.degree == Standing::large ? large_degrees_.at(account) : standing.degree;
+  Profile found{degree, state, standing.has_counts != 0 && is_member(state)};
   if (found.state == AccountState::ok && found.degree > max_degree_) found.state = AccountState::too_large;
   return found;
 }

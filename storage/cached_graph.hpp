@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <deque>
 #include <optional>
 #include <vector>
 
@@ -11,7 +10,7 @@
 
 namespace saunter {
 
-// The network as the cache knows it. Every profile is in memory, at five bytes each; lists are read when asked for,
+// The network as the cache knows it. Every profile is in memory, most in two bytes; lists are read when asked for,
 // and those in recent use are kept.
 class CachedGraph final : public GraphView {
  public:
@@ -26,8 +25,10 @@ class CachedGraph final : public GraphView {
   // What has been fetched of one list, whether or not that is all of it.
   std::vector<AccountKey> listed_so_far(AccountKey account, Direction direction);
 
-  std::size_t size() const { return degrees_.size(); }
-  bool is_anonymous(AccountKey account) const { return saunter::is_anonymous(standings_[index_of(account)].state); }
+  std::size_t size() const { return standings_.size(); }
+  bool is_anonymous(AccountKey account) const {
+    return saunter::is_anonymous(static_cast<AccountState>(standings_[index_of(account)].state));
+  }
   // `account` is a known key or the next one.
   void set_profile(AccountKey account, AccountState state, const std::optional<Counts>& counts);
   // From a row that starts with key, followers, following and state.
@@ -35,8 +36,11 @@ class CachedGraph final : public GraphView {
 
  private:
   struct Standing {
-    AccountState state : 7 = AccountState::ok;
-    bool has_counts : 1 = false;
+    static constexpr std::uint16_t large = 0x7FF;
+
+    std::uint16_t degree : 11 = 0;  // `large`: see `large_degrees_`
+    std::uint16_t state : 4 = 0;
+    std::uint16_t has_counts : 1 = 0;
   };
   struct List {
     std::vector<AccountKey> slots;
@@ -48,9 +52,8 @@ class CachedGraph final : public GraphView {
   std::optional<List> take_list(AccountKey account);
 
   std::uint32_t max_degree_;
-  // Deques, because a vector needs three times its size while it grows.
-  std::deque<std::uint32_t> degrees_;
-  std::deque<Standing> standings_;
+  std::vector<Standing> standings_;
+  boost::unordered_flat_map<AccountKey, std::uint32_t> large_degrees_;
   std::vector<bool> on_this_list_;
   Lists recent_;
   Lists older_;

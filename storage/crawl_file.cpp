@@ -13,7 +13,7 @@
 namespace saunter {
 namespace {
 
-const std::filesystem::path& on_local_disk(const std::filesystem::path& file) {
+std::filesystem::path on_local_disk(const std::filesystem::path& file) {
   constexpr std::array<std::uint32_t, 4> remote{NFS_SUPER_MAGIC, SMB_SUPER_MAGIC, SMB2_SUPER_MAGIC, CIFS_SUPER_MAGIC};
   struct statfs disk{};
   if (::statfs(std::filesystem::weakly_canonical(std::filesystem::absolute(file)).parent_path().c_str(), &disk) == 0 &&

@@ -70,10 +70,11 @@ template <class Value>
 concept MayBeAbsent = requires(Value value) { value.has_value(); };
 
 template <class Value>
-nlohmann::json to_stored(Value value) {
+nlohmann::json to_stored(const Value& value) {
   if constexpr (HasMembers<Value>) {
     nlohmann::json object;
-    each_member([&](const char* name, const auto& member) { object[name] = to_stored(member); }, value);
+    Value copy = value;
+    each_member([&](const char* name, const auto& member) { object[name] = to_stored(member); }, copy);
     return object;
   } else if constexpr (MayBeAbsent<Value>) {
     return value ? to_stored(*value) : nlohmann::json{};

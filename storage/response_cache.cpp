@@ -44,12 +44,13 @@ ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
       write_page_(db, "INSERT INTO page VALUES (?, ?, ?)"),
       write_list_(db, "REPLACE INTO list VALUES (?, ?, ?, ?, ?, ?)"),
       write_probe_(db, "REPLACE INTO probe VALUES (?, ?)") {
-  index_.reserve(static_cast<std::size_t>(db.execAndGet("SELECT max(key) + 1 FROM account").getInt64()));
+  std::deque<std::uint64_t> marks;
   Sql(db, "SELECT key, followers, following, state, id, mark FROM account ORDER BY key").each_row([&](const Sql& row) {
     graph_.load_profile(row);
     const std::string_view id = row.text(4);
-    index_.add(id.empty() ? row.whole<std::uint64_t>(5) : marker_(id));
+    marks.push_back(id.empty() ? row.whole<std::uint64_t>(5) : marker_(id));
   });
+  index_ = AccountIndex(std::move(marks));
 }
 
 std::optional<AccountKey> ResponseCache::find_handle(const std::string& lower_case_handle) {

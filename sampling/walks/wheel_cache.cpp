@@ -32,7 +32,7 @@ const Wheel& WheelCache::wheel(Entry& entry, const Itinerary& itinerary, std::ui
 
 // The longer a list, the longer it may lie idle, unless too much would then be kept.
 void WheelCache::trim(std::uint64_t round) {
-  constexpr std::size_t most_kept = 2'500'000;
+  constexpr std::size_t most_kept = 1'500'000;
   if (ties_ < trim_at_) return;
   for (const double patience : {1.0, 0.1, 0.0}) {
     boost::unordered::erase_if(entries_, [&](const auto& item) {

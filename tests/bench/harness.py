@@ -54,7 +54,9 @@ def mock(api, graph, *options):
     """Gives the URL of a mock server."""
     server = start("mock", "--api", api, "--graph", graph, "--listen", "127.0.0.1:0", *options)
     try:
-        yield server.stdout.readline().strip()
+        url = server.stdout.readline().strip()
+        assert url, server.stderr.read()
+        yield url
     finally:
         server.kill()
         server.communicate()

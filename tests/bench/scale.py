@@ -85,7 +85,7 @@ def small(folder):
 
 
 def large(folder):
-    graph_size = 3 * LARGE
+    graph_size = 24_000_000
     show("Crawl", "CPU a request", "records each", "daemon")
     with mock("twitter", f"social:{graph_size},seed=9", "--quota=off", "--long-ids=true") as url:
         database = grow(folder, url, "auto", graph_size)

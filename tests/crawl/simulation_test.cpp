@@ -56,7 +56,11 @@ class Chaos final : public WorldWrapper {
       browser_.emplace(open_database(database, Access::write)).exec("BEGIN IMMEDIATE");
     }
   }
-  bool write_fails() { return failing_writes_ > 0 && failing_writes_-- > 0; }
+  bool write_fails() {
+    if (failing_writes_ == 0) return false;
+    --failing_writes_;
+    return true;
+  }
   void restart() {
     refused_.clear();
     browser_.reset();
@@ -145,7 +149,7 @@ CrawlStatus run_through_chaos(Rig& rig, Rng& rng, Mishaps& mishaps) {
   for (; chaos.restarts() <= most_restarts; chaos.restart()) {
     try {
       const CrawlStatus status = rig.run(&chaos, crash_before_commits);
-      if (status.state != CrawlStatus::State::needs_person || status.reason.find("cannot write") != 0) return status;
+      if (status.state != CrawlStatus::State::needs_person || !status.reason.starts_with("cannot write")) return status;
     } catch (const Crash&) {
       ++mishaps.crashes;
     } catch (const SQLite::Exception& error) {

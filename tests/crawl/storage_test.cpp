@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "sampling/errors.hpp"
+#include "sampling/random.hpp"
 #include "storage/checkpoint.hpp"
 #include "storage/schema.hpp"
 #include "tests/crawl/rig.hpp"
@@ -74,6 +75,32 @@ TEST_F(Storage, RefusesASecondDaemonButNotARestart) {
   }
   EXPECT_FALSE(CrawlLock::is_held(rig.config.database));
   EXPECT_EQ(rig.run().state, CrawlStatus::State::finished);
+}
+
+TEST(AccountIndex, FindsEveryMarkAsItGrowsAndNoOther) {
+  Rng rng(1);
+  std::deque<std::uint64_t> marks;
+  AccountIndex grown;
+  for (std::size_t key = 0; key < 50'000; ++key) {
+    // Half of them differ from the one before in a single bit.
+    marks.push_back(key % 2 == 0 ? rng.next() : marks.back() ^ (1ULL << rng.below(64)));
+    ASSERT_FALSE(grown.find(marks.back()));
+    ASSERT_EQ(grown.add(marks.back()), key_at(key));
+  }
+  const AccountIndex loaded(marks);
+  for (std::size_t key = 0; key < marks.size(); ++key) {
+    ASSERT_EQ(grown.find(marks[key]), key_at(key));
+    ASSERT_EQ(loaded.find(marks[key]), key_at(key));
+  }
+}
+
+TEST_F(Storage, KeepsDegreesOfEverySize) {
+  const SQLite::Database db = open_database(rig.config.database, Access::create);
+  CachedGraph graph(db, no_degree_limit);
+  for (const std::uint32_t degree : {0U, 2046U, 2047U, 2048U, 300'000'000U}) {
+    graph.set_profile(key_at(graph.size()), AccountState::ok, Counts{degree, 0});
+    EXPECT_EQ(graph.profile(key_at(graph.size() - 1))->degree, degree);
+  }
 }
 
 TEST_F(Storage, ACheckpointOfManyPartsComesBack) {
