@@ -12,6 +12,7 @@ namespace {
 
 // Weights and the index of ids are added at the end.
 constexpr double finished_size_over_cache = 1.7;
+constexpr std::int64_t rounds_for_a_fair_forecast = 20;
 
 double seconds_for_a_request(const ForecastBasis& basis) {
   const double by_quota = basis.costs.requests_per_second > 0 ? 1 / basis.costs.requests_per_second : 0;
@@ -94,6 +95,11 @@ std::vector<Block> forecast_blocks(const PilotResult& pilot, const ForecastBasis
           {"Time", "", duration_text(Duration{scaled(requests, 1000 * seconds_for_a_request(basis))})},
           {"Disk", megabytes_text(basis.database_bytes), megabytes_text(bytes)},
           {"Precision of mean followers", percent(precision_of(*pilot.mean_followers)), percent(forecast.precision)}}}};
+  if (pilot.rounds < rounds_for_a_fair_forecast) {
+    blocks.emplace_back(
+        Paragraph{"This rests on so few steps that it can be off severalfold. A larger --pilot costs nothing extra, "
+                  "since the crawl uses its replies."});
+  }
   if (forecast.too_small_for_verdict) {
     blocks.emplace_back(
         Paragraph{"This budget is too small for a verdict of converged. Raise it, or expect rough figures."});

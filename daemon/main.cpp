@@ -1,3 +1,5 @@
+#include <sqlite3.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
@@ -67,6 +69,9 @@ int main(int argc, char** argv) {
   } catch (const saunter::NeedsPerson& error) {
     return saunter::fail(error, 3);
   } catch (const SQLite::Exception& error) {
+    if (error.getErrorCode() == SQLITE_BUSY) {
+      return saunter::fail(std::runtime_error("another program keeps the database locked; close it, and try again"), 1);
+    }
     return saunter::fail(error, saunter::is_disk_trouble(error) ? 3 : 1);
   } catch (const std::exception& error) {
     return saunter::fail(error, 1);

@@ -121,7 +121,7 @@ class Service {
       last_.reason = "the crawl is complete, but its sample could not be weighed; mend the cause, then run again";
     }
     CrawlFile& file = *site_.file;
-    file.db.setBusyTimeout(60'000);
+    file.db.setBusyTimeout(lock_patience_ms);
     write_crawl_status(file.db, last_);
     if (status == 0) file.seal();
   }

@@ -12,8 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int lock_patience_ms = 60'000;
-
 // SQLite cannot read a file in WAL mode where it may not create the WAL's index, unless told that nothing changes.
 bool is_frozen_copy(const fs::path& file) {
   return ::access(file.parent_path().c_str(), W_OK) != 0 && !fs::exists(file.string() + "-wal") &&

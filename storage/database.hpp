@@ -8,6 +8,9 @@
 
 namespace saunter {
 
+// Within the time that systemd's watchdog allows.
+inline constexpr int lock_patience_ms = 240'000;
+
 enum class Access : std::uint8_t {
   read,    // works on a running crawl and on a read-only copy
   write,   // the file must exist
@@ -15,7 +18,7 @@ enum class Access : std::uint8_t {
 };
 
 // Migrates an older format where it may write. Throws UsageError, with the file untouched, if it is absent, newer or
-// not saunter's. Waits up to a minute for a lock.
+// not saunter's. Waits up to `lock_patience_ms` for a lock.
 SQLite::Database open_database(const std::filesystem::path& file, Access access);
 
 // Takes the write lock at once, so that a busy database is met before anything is changed.

@@ -117,7 +117,9 @@ Outcome Client::outcome_of(Reply& reply) {
   if (is_redirect(reply.status()) && follow_redirect(reply)) return AskAgain{};
   std::erase_if(redirects_, [&](const auto& redirect) { return redirect.second == reply.sent.url; });
   if (of_robots) return read_robots(reply);
-  if (reply.succeeded() && !reply.body) throw MalformedReply{parser_.problem()};
+  // A refusal's meaning is often in its body alone, so one that is cut short says nothing yet.
+  const bool cut_refusal = reply.response.body.starts_with('{') && reply.status() != 429;
+  if (!reply.body && (reply.succeeded() || cut_refusal)) throw MalformedReply{parser_.problem()};
   if (is_redirect(reply.status())) return by_status(reply, "");
 
   auto outcome = interpret(reply);

@@ -70,6 +70,15 @@ TEST(EveryClient, ShowsServersTextShortCleanAndWithoutTheToken) {
                            "fault...repeats our token"}});
 }
 
+TEST(EveryClient, TakesARefusalThatIsCutShortForAPassingFault) {
+  for (const auto& network : networks()) {
+    for (const int status : {400, 403, 404}) {
+      Talk talk{network.api, {.token = token, .login = network.api == "bluesky" ? "me.test" : ""}};
+      EXPECT_THAT(talk.hear(followers("1"), status, R"({"error":"Inval)"), testing::StartsWith("fault")) << network.api;
+    }
+  }
+}
+
 TEST(EveryClient, KeepsTextOutOfTheRequestsStructure) {
   for (const auto& network : networks()) {
     const Talk talk{network.api, {.token = token, .contact = "Ann (lab)\r\nx: y"}};

@@ -85,7 +85,8 @@ Served ApiServer::serve_with_faults(const Request& request) {
       break;
   }
   Served served{answer_and_bill(request), delay};
-  served.response.body.resize(rng.below(served.response.body.size()));
+  std::string& body = served.response.body;
+  if (body.size() > 1) body.resize(1 + rng.below(body.size() - 1));
   return served;
 }
 
