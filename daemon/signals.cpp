@@ -26,7 +26,7 @@ void on_signal(int signal) {
   } else if (signal == SIGALRM || (stop_asked && signal == SIGINT)) {
     ::_exit(0);
   } else if (!stop_asked.exchange(true)) {
-    const itimerspec once{.it_value = {.tv_sec = 1, .tv_nsec = 800'000'000}};
+    const itimerspec once{.it_value = {.tv_sec = 1, .tv_nsec = 500'000'000}};
     ::timer_settime(stop_deadline, 0, &once, nullptr);
   }
   const std::uint64_t one = 1;

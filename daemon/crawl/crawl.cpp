@@ -21,7 +21,7 @@ constexpr std::size_t most_unsaved_visits = 1 << 18;
 constexpr std::size_t checkpoint_bytes_for_a_look_up = 32;
 constexpr std::size_t negligible_checkpoint_bytes = 16 << 10;
 // A larger one could not be written in the two seconds that stopping may take.
-constexpr std::size_t quick_checkpoint_bytes = 32 << 20;
+constexpr std::size_t quick_checkpoint_bytes = 16 << 20;
 constexpr Duration shortest_notable_wait = std::chrono::seconds{2};
 constexpr Duration heartbeat = std::chrono::seconds{60};
 constexpr std::int64_t work_between_attentions = 20'000;

@@ -13,6 +13,7 @@ namespace {
 
 // No walker has this number, so draws share no random numbers with a walk.
 constexpr std::uint64_t draw_stream = 0xD4A3'0000'0000;
+constexpr std::size_t more_than_starts = 64;
 constexpr std::uint64_t most_misses_in_a_row = 1'000'000;
 
 }  // namespace
@@ -81,12 +82,14 @@ void DrawSequence::add_needs(Needs& needs, const Traits& traits, const Ledger& l
   if (needs.extent) return;
   refuse_barren_ranges(traits);
 
-  // The rest of a batch is free, unless every id or every account found counts against a budget. Then it is worth
-  // filling only once the draws have proved to be for more than starts.
-  const bool frugal = (ledger.records_matter() || ledger.budget.queries) && drawn_.size() < traits.probe_batch;
+  // Draws beyond those that starts could need go on for long, so they are made ahead, to fill the look-ups' batches.
+  const bool ongoing = drawn_.size() >= more_than_starts;
+  const std::uint64_t ahead = std::max<std::uint64_t>(lacking, ongoing ? 2 * traits.costs.batch_size : 0);
+  // The rest of a batch is free, unless every id or every account found counts against a budget.
+  const bool frugal = !ongoing && (ledger.records_matter() || ledger.budget.queries);
   const std::uint64_t batch = frugal ? 1 : traits.probe_batch;
-  const std::uint64_t expected = std::min(lacking * (attempts_ + 1) / (drawn_.size() + 1),
-                                          std::uint64_t{traits.probe_batch} * traits.max_parallel);
+  const std::uint64_t most_at_once = std::max(ahead, std::uint64_t{traits.probe_batch} * traits.max_parallel);
+  const std::uint64_t expected = std::min(ahead * (attempts_ + 1) / (drawn_.size() + 1), most_at_once);
   const std::uint64_t tries = (std::max<std::uint64_t>(expected, 1) + batch - 1) / batch * batch;
   boost::unordered_flat_set<std::uint64_t> chosen;
   const std::size_t profiles_before = needs.profiles.size();

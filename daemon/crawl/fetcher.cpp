@@ -7,7 +7,7 @@
 namespace saunter {
 namespace {
 
-constexpr Duration grace_for_replies{1100};
+constexpr Duration grace_for_replies{1000};
 constexpr Duration patience_with_disk = std::chrono::seconds{5};
 constexpr Duration between_commit_attempts{200};
 // Short, since nothing else is served while SQLite waits.

@@ -17,9 +17,10 @@ def least_seconds(database, api):
     profiles = query(database, "SELECT total(queries) FROM costs WHERE endpoint NOT LIKE 'follow%'")[0][0]
     if api == "twitter":
         return (math.ceil(max(pages + [profiles / batch]) / 300) - 1) * 900
-    # A draw from the relay cannot be batched.
+    # A draw from the relay cannot be batched, and the relay is kept to ten requests a second.
     relay, draws = query(database, "SELECT total(requests), total(queries) FROM costs WHERE endpoint = 'repos'")[0]
-    return (math.ceil((sum(pages) + (profiles - draws) / batch + relay) / 3000) - 1) * 300
+    windows = math.ceil((sum(pages) + (profiles - draws) / batch) / 3000)
+    return max((windows - 1) * 300, round(relay / 10))
 
 
 def run(folder):

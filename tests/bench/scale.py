@@ -63,7 +63,7 @@ def commands(folder, database):
         ("snapshot", "--out", out / "copy.db"), ("refresh",),
     ]:
         usage = saunter(name, database, *arguments)
-        words = [word for word in arguments[:3] if isinstance(word, str) and word != "--out"]
+        words = [word for word in arguments[:3] if isinstance(word, str) and word not in ("--out", "--table")]
         show(" ".join([name, *words]), f"{usage.wall:.2f}", f"{usage.megabytes:.0f}")
         for written in out.iterdir():
             written.unlink()
