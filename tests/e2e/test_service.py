@@ -89,7 +89,10 @@ def test_the_listener_serves_health_status_metrics_and_report(saunter, waiting_c
 
 
 def test_a_terminal_shows_spending_and_time_left(saunter, waiting_crawl):
-    screen, terminal = pty.openpty()
+    try:
+        screen, terminal = pty.openpty()
+    except OSError:
+        pytest.skip("this machine has no pseudo-terminals")
     saunter.start("run", waiting_crawl, env=TOKEN, stderr=terminal)
     os.close(terminal)
     shown = ""
