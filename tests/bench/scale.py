@@ -71,6 +71,8 @@ def commands(folder, database):
 
 def cookbook(database):
     for sql in re.findall(r"```sql\n(.*?)```", (CHECKOUT / "docs" / "sql.md").read_text(), re.DOTALL):
+        if "FROM labels" in sql:
+            continue
         show(" ".join(sql.split())[:34], f"{measure('sqlite3', '-readonly', database, sql).wall:.2f}")
 
 
