@@ -96,10 +96,15 @@ def mock_server(saunter):
 
 @pytest.fixture
 def write_config(tmp_path):
-    """write_config(network={"api": "mock"}, budget={"steps": 9}) gives the path of crawl.toml, beside crawl.db."""
+    """write_config(network={"api": "mock"}, budget={"steps": 9}) gives the path of crawl.toml, beside crawl.db.
+
+    A [walk] section gets random_seed = 1 unless it names another.
+    """
 
     def write(name="crawl", **keys):
         sections = {key: value for key, value in keys.items() if isinstance(value, dict)}
+        if "walk" in sections:
+            sections["walk"] = {**sections["walk"], "random_seed": sections["walk"].get("random_seed", 1)}
         lines = [f"{key} = {toml_value(value)}" for key, value in keys.items() if key not in sections]
         for section, values in sections.items():
             lines += [f"[{section}]"] + [f"{key} = {toml_value(value)}" for key, value in values.items()]
