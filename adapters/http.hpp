@@ -1,13 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "sampling/units.hpp"
 
 namespace saunter {
 
@@ -40,8 +41,11 @@ struct Served {
   enum class Delivery : std::uint8_t { whole, cut_body, reset, stall };  // stall: the headers, then nothing
 
   HttpResponse response;
-  std::chrono::milliseconds delay{0};
+  Duration delay{0};
   Delivery delivery = Delivery::whole;
 };
+
+// A time in one of the older formats, such as HTTP's or "Tue Mar 04 05:06:07 +0800 2014".
+std::optional<WallTime> parse_written_time(std::string_view text);
 
 }  // namespace saunter

@@ -6,14 +6,15 @@
 #include <array>
 
 #include "config/table_file.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 #include "sampling/units.hpp"
 
 namespace saunter {
 namespace {
 
 constexpr std::size_t account_list_limit = 1'000'000;
-constexpr std::string_view decimal_digits = "0123456789";
 constexpr std::string_view format_as_text = "take the ids from their source again, into a column formatted as text";
 
 // What a column holds. Where there are several, the first of these that has a value in a row is read.
@@ -40,10 +41,6 @@ std::optional<Holding> holding_under(std::string_view heading) {
 
 bool is_marked_as_account(std::string_view entry) {
   return entry.starts_with('@') || entry.starts_with("did:") || entry.find("://") != std::string_view::npos;
-}
-
-bool is_all_digits(std::string_view text) {
-  return !text.empty() && text.find_first_not_of(decimal_digits) == std::string_view::npos;
 }
 
 // A cell without a comment after it, and without the marks that keep a spreadsheet from reading it as a number.

@@ -8,6 +8,7 @@
 
 #include "config/table_file.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
@@ -41,8 +42,7 @@ bool take_character(std::string_view& text, char wanted) {
   return true;
 }
 
-// Reads lines of exactly "ID<separator>ID", which is nearly every real file, at the speed of memory. False at any
-// other.
+// The fast path for lines of exactly "ID<separator>ID", as in nearly every real file. False at any other line.
 bool scan_bare_pairs(std::string_view text, char separator, Ends& ends) {
   while (!text.empty()) {
     std::uint64_t source = 0, target = 0;

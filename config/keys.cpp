@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "config/account_list.hpp"
-#include "config/text_file.hpp"
 #include "sampling/ascii.hpp"
 
 namespace saunter {

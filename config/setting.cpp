@@ -5,28 +5,15 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <numeric>
-#include <utility>
 
+#include "config/nearest_word.hpp"
 #include "config/text_file.hpp"
 #include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
-
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 0; j < b.size(); ++j) {
-      const std::size_t least = std::min({row[j] + 1, row[j + 1] + 1, diagonal + (letter == b[j] ? 0 : 1)});
-      diagonal = std::exchange(row[j + 1], least);
-    }
-  }
-  return row.back();
-}
 
 std::string description_of(const Setting& setting) {
   if (setting.type == Setting::Type::list) return "a list";
@@ -45,20 +32,6 @@ std::string_view fix_for_number(const Setting& setting) {
 }
 
 }  // namespace
-
-std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> choices) {
-  const std::string lower = ascii_lower(word.substr(0, 64));
-  std::optional<std::string_view> nearest;
-  std::size_t least = std::max<std::size_t>(lower.size() / 3, 2) + 1;
-  for (const std::string_view choice : choices) {
-    const std::size_t distance = edit_distance(lower, choice);
-    if (distance < least && distance < choice.size()) {
-      nearest = choice;
-      least = distance;
-    }
-  }
-  return nearest;
-}
 
 std::string Setting::text() const {
   if (type != Type::text && !bare) reject("text in quotes");
@@ -150,11 +123,10 @@ std::vector<Setting> Setting::list() const {
   if (type == Type::list) return items;
   if (!bare) reject("a list", R"(put it in brackets: ["a", "b"])");
   std::vector<Setting> parts;
-  for (std::size_t at = 0; at < bare->size();) {
-    const std::size_t end = std::min(bare->find(',', at), bare->size());
-    parts.push_back({.key = key, .origin = origin, .type = Type::text, .value = bare->substr(at, end - at)});
-    at = end + 1;
+  for (const std::string_view part : split_at(*bare, ',')) {
+    parts.push_back({.key = key, .origin = origin, .type = Type::text, .value = std::string{part}});
   }
+  if (bare->ends_with(',')) parts.pop_back();  // as TOML allows
   return parts;
 }
 

@@ -60,7 +60,4 @@ Settings parse_settings(const std::filesystem::path& file, std::string_view text
 // A value as --set gives it: TOML, or else the text itself. `place` gives the key, origin and folder.
 Setting parse_bare_value(const std::string& text, Setting place);
 
-// The choice that `word` is most likely a misspelling of, if any.
-std::optional<std::string_view> nearest_word(std::string_view word, std::span<const std::string_view> choices);
-
 }  // namespace saunter

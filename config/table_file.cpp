@@ -9,6 +9,7 @@
 
 #include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 #include "sampling/units.hpp"
 
 namespace saunter {

@@ -60,7 +60,6 @@ class TableFile {
 
   // The text that `next` has not reached, for a caller that can scan it faster.
   std::string_view unread() const { return unread_; }
-  std::size_t lines_read() const { return lines_read_; }
 
   std::string place(std::size_t line) const;  // "seeds.csv:4"
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;

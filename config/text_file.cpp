@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <memory>
@@ -62,21 +61,6 @@ std::string_view take_line(std::string_view& text) {
   if (text.starts_with('\r')) text.remove_prefix(1);
   if (text.starts_with('\n')) text.remove_prefix(1);
   return line;
-}
-
-std::string_view trim_blanks(std::string_view text) {
-  static constexpr std::array<std::string_view, 10> blanks{" ",      "\t",     "\r",     "\n",     "\u00A0",
-                                                           "\u200B", "\u202A", "\u202C", "\u3000", "\uFEFF"};
-  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
-  while (!text.empty() && !(is_plain(text.front()) && is_plain(text.back()))) {
-    const std::size_t before = text.size();
-    for (const std::string_view blank : blanks) {
-      if (text.starts_with(blank)) text.remove_prefix(blank.size());
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
-    if (text.size() == before) break;
-  }
-  return text;
 }
 
 bool is_comment_line(std::string_view line) {

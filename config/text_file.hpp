@@ -15,9 +15,6 @@ std::string read_text_file(const std::filesystem::path& file, std::size_t limit)
 // Takes the first line off `text`. A line ends in LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
 
-// Without the white space around it, and the invisible characters that pasting brings along.
-std::string_view trim_blanks(std::string_view text);
-
 // Whether the line begins with a # that is not a spreadsheet's error, such as #N/A.
 bool is_comment_line(std::string_view line);
 

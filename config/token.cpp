@@ -6,7 +6,9 @@
 #include <cstdlib>
 
 #include "config/text_file.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
@@ -14,7 +16,7 @@ namespace {
 // A token goes into a header, so it must be one word.
 std::string checked_token(std::string_view text, std::string_view source) {
   const std::string_view token = trim_blanks(text);
-  if (std::ranges::any_of(token, [](char c) { return c <= ' ' || c > '~' || c == '"' || c == '\''; })) {
+  if (std::ranges::any_of(token, [](char c) { return !is_visible_ascii(c) || c == '"' || c == '\''; })) {
     throw UsageError(
         fmt::format("{} must hold the token alone: one line, with no \"Bearer\", quotes or spaces", source));
   }

@@ -6,7 +6,9 @@
 
 #include "config/setting.hpp"
 #include "config/text_file.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
@@ -38,6 +40,14 @@ Setting setting_from(const toml::node& node, Setting place, const std::filesyste
   return with(list, "");
 }
 
+// A key such as "mock.graph" brings its section with it, also where no heading names that.
+void add_setting(const Setting& setting, Settings& settings) {
+  settings.values[setting.key] = setting;
+  if (const auto dot = setting.key.find('.'); dot != std::string::npos) {
+    settings.sections.emplace(setting.key.substr(0, dot), setting.origin);
+  }
+}
+
 void add_override(const std::string& given, Settings& settings) {
   const std::size_t equals = given.find('=');
   const std::string key{trim_blanks(std::string_view{given}.substr(0, equals))};
@@ -46,10 +56,8 @@ void add_override(const std::string& given, Settings& settings) {
   if (key.empty() || text.empty() || text.starts_with('=')) {
     throw UsageError("--set takes KEY=VALUE, such as --set budget.requests=5000");
   }
-  const std::string origin = "--set " + key;
-  settings.values[key] =
-      parse_bare_value(text, {.key = key, .origin = origin, .folder = std::filesystem::current_path()});
-  if (const auto dot = key.find('.'); dot != std::string::npos) settings.sections.emplace(key.substr(0, dot), origin);
+  const Setting place{.key = key, .origin = "--set " + key, .folder = std::filesystem::current_path()};
+  add_setting(parse_bare_value(text, place), settings);
 }
 
 std::string_view fix_for_line(std::string_view line) {
@@ -61,7 +69,7 @@ std::string_view fix_for_line(std::string_view line) {
   if (equals == std::string_view::npos) return "; a line is [section] or key = value";
   const std::string_view value = trim_blanks(line.substr(equals + 1));
   if (value.find_first_of("\"'") != std::string_view::npos) return "";
-  if (value.find_first_of("0123456789") == 0)
+  if (is_all_digits(value.substr(0, 1)))
     return "; write numbers as 5000 or 0.5, dates as 2030-03-31, and the rest in quotes";
   return "; text goes in quotes, and true and false are in lower case";
 }
@@ -104,7 +112,7 @@ Settings parse_settings(const std::filesystem::path& file, std::string_view text
   Settings settings;
   const auto folder = std::filesystem::absolute(file).parent_path();
   const auto add = [&](const std::string& key, const toml::node& node) {
-    settings.values[key] = setting_from(node, {.key = key, .folder = folder}, &file);
+    add_setting(setting_from(node, {.key = key, .folder = folder}, &file), settings);
   };
   for (const auto& [name, node] : parse_toml(file, text)) {
     const std::string section{name.str()};

@@ -31,7 +31,9 @@ std::optional<Duration> parse_zone(std::string_view zone) {
 Money Money::from_dollars(double dollars) { return {std::llround(dollars * 1e6)}; }
 
 std::string money_text(Money money) {
-  return money.micros % 10'000 == 0 ? fmt::format("${:.2f}", money.dollars()) : fmt::format("${}", money.dollars());
+  int decimals = 6;
+  for (std::int64_t rest = money.micros; decimals > 2 && rest % 10 == 0; rest /= 10) --decimals;
+  return fmt::format("${:.{}f}", money.dollars(), decimals);
 }
 
 std::string duration_text(Duration span) {
@@ -47,8 +49,10 @@ std::string iso_text(WallTime time) {
   return fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(seconds));
 }
 
+// fmt 9 groups a negative number as an unsigned one.
 std::string count_text(std::int64_t count) {
-  return count < 0 ? "-" + count_text(-count) : fmt::format("{}", fmt::group_digits(count));
+  const auto bits = static_cast<std::uint64_t>(count);
+  return fmt::format("{}{}", count < 0 ? "-" : "", fmt::group_digits(count < 0 ? -bits : bits));
 }
 
 // Written out because g++ 12 lacks std::chrono::parse, and this runs for every account of every page.

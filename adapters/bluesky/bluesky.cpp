@@ -4,6 +4,9 @@
 
 #include "adapters/bluesky/relay.hpp"
 #include "adapters/client/client.hpp"
+#include "adapters/escaping.hpp"
+#include "sampling/ascii.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
@@ -15,12 +18,12 @@ bool is_did(std::string_view text) {
 
 // One malformed handle would fail a whole batch.
 bool is_domain_handle(std::string_view text) {
-  const auto labels = pieces_of(text, ".");
+  const auto labels = split_at(text, '.');
   const auto is_label = [](std::string_view label) {
     return is_word(label, "-") && label.size() <= 63 && label.front() != '-' && label.back() != '-';
   };
-  return text.size() <= 253 && labels.size() >= 2 && std::ranges::count(text, '.') + 1 == std::ssize(labels) &&
-         std::ranges::all_of(labels, is_label) && !is_all_digits(labels.back().substr(0, 1));
+  return text.size() <= 253 && labels.size() >= 2 && std::ranges::all_of(labels, is_label) &&
+         !is_all_digits(labels.back().substr(0, 1));
 }
 
 const Dialect& bluesky_dialect() {

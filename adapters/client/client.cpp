@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "adapters/client/text.hpp"
+#include "adapters/escaping.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
-
-bool is_visible_ascii(char c) { return c > ' ' && c <= '~'; }
 
 bool is_redirect(int status) {
   return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
@@ -15,7 +17,7 @@ bool is_redirect(int status) {
 
 std::string user_agent_with(std::string_view contact) {
   std::string comment;
-  for (const char c : without_margins(contact)) {
+  for (const char c : trim_blanks(contact)) {
     const bool plain = c == ' ' || (is_visible_ascii(c) && c != '(' && c != ')' && c != '\\');
     comment += plain ? std::string{c} : url_encoded({&c, 1});
   }

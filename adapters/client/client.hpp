@@ -15,7 +15,6 @@
 #include "adapters/client/references.hpp"
 #include "adapters/client/reply.hpp"
 #include "adapters/client/robots.hpp"
-#include "adapters/client/text.hpp"
 #include "adapters/client/url.hpp"
 
 namespace saunter {
@@ -104,7 +103,9 @@ class Client : public Adapter {
 };
 
 // For servers that publish no limit.
-inline Bucket polite_pace(std::string name) { return {std::move(name), 50, std::chrono::seconds{5}, false, true}; }
+inline Bucket polite_pace(std::string name) {
+  return {.name = std::move(name), .limit = 50, .window = std::chrono::seconds{5}, .pace = true};
+}
 
 template <class SomeClient>
 std::unique_ptr<Adapter> make_client(const AdapterSettings& settings) {

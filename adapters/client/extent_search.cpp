@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "adapters/client/records.hpp"
-#include "adapters/client/text.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 

@@ -5,7 +5,6 @@
 
 #include <bit>
 #include <charconv>
-#include <nlohmann/json.hpp>
 
 namespace saunter {
 
@@ -118,10 +117,6 @@ Json JsonParser::parse(const std::string& text) {
 std::string JsonParser::problem() const {
   if (state_->error == simdjson::DEPTH_ERROR) return fmt::format("it is nested deeper than {} levels", max_depth);
   return "it is not JSON, or is cut short";
-}
-
-std::string json_quoted(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace saunter

@@ -60,7 +60,4 @@ class JsonParser {
   std::unique_ptr<State> state_;
 };
 
-// The text as a JSON string, with its quotes.
-std::string json_quoted(std::string_view text);
-
 }  // namespace saunter

@@ -4,8 +4,10 @@
 
 #include <utility>
 
-#include "adapters/client/text.hpp"
 #include "adapters/client/url.hpp"
+#include "adapters/escaping.hpp"
+#include "sampling/ascii.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {

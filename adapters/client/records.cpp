@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "adapters/client/text.hpp"
 #include "sampling/ascii.hpp"
 
 namespace saunter {
@@ -19,7 +18,7 @@ std::string decimal_id(Json value) {
 std::string opaque_id(Json value) {
   const auto id = value.text();
   if (id.empty()) return decimal_id(value);
-  if (id.size() > 2048 || !std::ranges::all_of(id, [](char c) { return c > ' ' && c <= '~'; })) {
+  if (id.size() > 2048 || !std::ranges::all_of(id, is_visible_ascii)) {
     throw MalformedReply{"an account in it has an impossible id"};
   }
   return std::string{id};

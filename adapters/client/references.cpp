@@ -5,21 +5,16 @@
 #include <algorithm>
 
 #include "adapters/client/text.hpp"
+#include "adapters/escaping.hpp"
 #include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
 
 [[noreturn]] void refuse_name(std::string_view text, std::string_view why) {
   throw UsageError{fmt::format("\"{}\" {}", excerpt_of(text), why)};
-}
-
-// 1.25E+18 or 1,25E+18, but not the possible handle 1e5.
-bool is_rounded_number(std::string_view text) {
-  const auto parts = pieces_of(text, "eE");
-  return parts.size() == 2 && text.find_first_of(".,+") != std::string_view::npos &&
-         text.find_first_not_of("0123456789.,+eE") == std::string_view::npos;
 }
 
 Reference named_by_link(std::string_view text, const Naming& naming, std::string_view title, std::string_view server) {
@@ -55,12 +50,7 @@ bool is_within_domain(std::string_view host, std::string_view domain) {
 Reference parse_account_name(const Reference& given, const Naming& naming, std::string_view title,
                              std::string_view server) {
   using Kind = Reference::Kind;
-  const auto text = without_margins(given.text);
-  if (is_rounded_number(text)) {
-    refuse_name(text,
-                "is a long number that a spreadsheet has rounded, so its last digits are lost; "
-                "format the column as text and enter the ids again");
-  }
+  const auto text = trim_blanks(given.text);
   auto named = text.find('/') == std::string_view::npos ? Reference{given.kind, std::string{text}}
                                                         : named_by_link(text, naming, title, server);
   if (named.text.starts_with('@')) named = {Kind::handle, named.text.substr(1)};

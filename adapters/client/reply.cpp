@@ -1,19 +1,17 @@
 #include "adapters/client/reply.hpp"
 
-#include <curl/curl.h>
-
 #include <algorithm>
 
-#include "adapters/client/text.hpp"
 #include "adapters/client/url.hpp"
 #include "sampling/ascii.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
 
 // The bound keeps arithmetic on times from overflowing.
 std::optional<std::int64_t> header_number(std::string_view text) {
-  const auto number = parse_whole(without_margins(text));
+  const auto number = parse_whole(trim_blanks(text));
   if (!number || *number > 100'000'000'000) return std::nullopt;
   return static_cast<std::int64_t>(*number);
 }
@@ -81,12 +79,6 @@ std::optional<std::string> Reply::next_page(std::string_view parameter) const {
     return value;
   }
   return std::nullopt;
-}
-
-std::optional<WallTime> parse_written_time(std::string_view text) {
-  const auto seconds = text.empty() ? -1 : curl_getdate(std::string{text}.c_str(), nullptr);
-  if (seconds < 0 || seconds > 100'000'000'000) return std::nullopt;
-  return WallTime{std::chrono::seconds{seconds}};
 }
 
 }  // namespace saunter

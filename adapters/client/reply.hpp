@@ -40,7 +40,4 @@ struct Reply {
   std::optional<std::string> next_page(std::string_view parameter) const;
 };
 
-// A time in one of the older formats, such as HTTP's or "Tue Mar 04 05:06:07 +0800 2014".
-std::optional<WallTime> parse_written_time(std::string_view text);
-
 }  // namespace saunter

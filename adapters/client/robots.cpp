@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "adapters/client/text.hpp"
 #include "sampling/ascii.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
@@ -31,15 +31,14 @@ bool robot_pattern_matches(std::string_view pattern, std::string_view path) {
 
 RobotRules::RobotRules(std::string_view file) {
   constexpr std::size_t longest_file = 512 * 1024;  // the RFC lets a reader ignore the rest
-  if (file.starts_with("\xEF\xBB\xBF")) file.remove_prefix(3);
   std::vector<Rule> for_all;
   bool named = false, to_us = false, to_all = false, in_rules = false;
   for (auto line : pieces_of(file.substr(0, longest_file), "\r\n")) {
     line = line.substr(0, line.find('#'));
     const auto colon = line.find(':');
     if (colon == std::string_view::npos) continue;
-    const auto key = ascii_lower(without_margins(line.substr(0, colon)));
-    const auto value = without_margins(line.substr(colon + 1));
+    const auto key = ascii_lower(trim_blanks(line.substr(0, colon)));
+    const auto value = trim_blanks(line.substr(colon + 1));
     if (key == "user-agent") {
       if (in_rules) to_us = to_all = in_rules = false;
       if (ascii_lower(value.substr(0, value.find('/'))) == "saunter") named = to_us = true;

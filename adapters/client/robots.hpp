@@ -9,7 +9,6 @@ namespace saunter {
 // What a robots.txt (RFC 9309) says to the agent "saunter".
 class RobotRules {
  public:
-  RobotRules() = default;
   explicit RobotRules(std::string_view file);
 
   bool allow(std::string_view path) const;

@@ -5,37 +5,21 @@
 
 #include <memory>
 
-#include "adapters/client/text.hpp"
+#include "adapters/escaping.hpp"
 #include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {
 
-using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
-
 std::string part_of_url(CURLU* url, CURLUPart part, unsigned flags = 0) {
   char* text = nullptr;
   if (curl_url_get(url, part, &text, flags) != CURLUE_OK) return {};
-  return CurlText{text, curl_free}.get();
+  return std::unique_ptr<char, decltype(&curl_free)>{text, curl_free}.get();
 }
 
 }  // namespace
-
-std::string url_encoded(std::string_view text) {
-  if (text.empty()) return {};  // libcurl would look for a terminator
-  const CurlText encoded{curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free};
-  if (!encoded) throw std::bad_alloc{};
-  return encoded.get();
-}
-
-std::string url_decoded(std::string_view text) {
-  if (text.empty()) return {};
-  int size = 0;
-  const CurlText decoded{curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free};
-  if (!decoded) throw std::bad_alloc{};
-  return {decoded.get(), static_cast<std::size_t>(size)};
-}
 
 Url& Url::segment(std::string_view text) {
   text_ += '/';

@@ -8,9 +8,6 @@
 
 namespace saunter {
 
-std::string url_encoded(std::string_view text);
-std::string url_decoded(std::string_view text);
-
 // Builds a URL in which ids, handles and cursors stay text.
 class Url {
  public:

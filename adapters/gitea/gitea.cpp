@@ -1,6 +1,8 @@
 #include "adapters/gitea/gitea.hpp"
 
 #include "adapters/client/client.hpp"
+#include "sampling/ascii.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include "adapters/escaping.hpp"
+#include "sampling/pieces.hpp"
+
 namespace saunter {
 namespace {
 
 constexpr std::uint32_t largest_graphql_size = 100;
+
+std::string login_variable(std::string_view login) { return R"("l":)" + json_quoted(login); }
 
 // A look-up's cursor holds what is known of logins, the latest last: "id=login" as REST found it, "id=" for nobody,
 // and "id=?" where the login that we had is no longer that account's.
@@ -63,7 +68,7 @@ Call GithubGraphqlClient::build(const Question& question) const {
         "query($l:String!,$c:String){{user(login:$l){{databaseId {}(first:{},after:$c)"
         "{{pageInfo{{hasNextPage endCursor}} nodes{{{}}}}}}}}}",
         list_name(question), size, selection_);
-    const auto variables = fmt::format(R"("l":{},"c":{})", json_quoted(login),
+    const auto variables = fmt::format(R"({},"c":{})", login_variable(login),
                                        question.cursor.empty() ? "null" : json_quoted(question.cursor));
     return graphql_call(query, variables, list_name(question), size);
   }
@@ -155,8 +160,11 @@ Outcome GithubGraphqlClient::page(Reply& reply) {
   const auto owner = reply.body["data"]["user"];
   const auto list = owner[list_name(reply.question)];
   const auto nodes = owner ? reply.records_in(list["nodes"]) : std::vector<Json>{};
-  if (!owner || decimal_id(owner["databaseId"]) != id) {  // gone, unless it has only changed its login
-    return renamed_.try_emplace(id).second ? Outcome{AskAgain{}} : Unlistable{};
+  if (!owner || decimal_id(owner["databaseId"]) != id) {
+    // It may only have changed its login, so it is gone only if it was asked for by the one that REST has given.
+    const auto& login = renamed_[id];
+    const bool is_gone = !login.empty() && reply.sent.body.find(login_variable(login)) != std::string::npos;
+    return is_gone ? Outcome{Unlistable{}} : AskAgain{};
   }
 
   Answer answer;

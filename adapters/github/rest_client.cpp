@@ -1,6 +1,8 @@
 #include "adapters/github/rest_client.hpp"
 
 #include "adapters/client/extent_search.hpp"
+#include "adapters/client/text.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {
@@ -12,11 +14,11 @@ std::optional<Reference> in_github_link(const ProfileLink& link) {
 }
 
 Traits github_rest_traits() {
-  return {
-      .costs = {.page_size = 100, .requests_per_second = 60 / 3600.0},
-      .resizable_pages = false,
-      .max_parallel = 1,  // GitHub asks for requests in series
-      .buckets = {{"core", 60, std::chrono::hours{1}}, {"rest_secondary", 900, std::chrono::minutes{1}, false, true}}};
+  return {.costs = {.page_size = 100, .requests_per_second = 60 / 3600.0},
+          .resizable_pages = false,
+          .max_parallel = 1,  // GitHub asks for requests in series
+          .buckets = {{"core", 60, std::chrono::hours{1}},
+                      {.name = "rest_secondary", .limit = 900, .window = std::chrono::minutes{1}, .pace = true}}};
 }
 
 }  // namespace

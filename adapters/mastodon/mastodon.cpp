@@ -4,6 +4,9 @@
 
 #include "adapters/client/client.hpp"
 #include "adapters/client/extent_search.hpp"
+#include "adapters/client/text.hpp"
+#include "adapters/escaping.hpp"
+#include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 
 namespace saunter {
@@ -66,11 +69,13 @@ class MastodonClient final : public Client {
   }
 
  private:
+  static constexpr std::size_t request_bucket = 0, paging_bucket = 1;
+
   static bool is_paging(const Question& question) { return question.kind == Kind::list && !question.cursor.empty(); }
 
   Call build(const Question& question) const override {
-    std::vector<Charge> charges{{0}};
-    if (is_paging(question)) charges.push_back({1});
+    std::vector<Charge> charges{{request_bucket}};
+    if (is_paging(question)) charges.push_back({paging_bucket});
     if (question.kind == Kind::list) {
       auto url = api("/accounts").segment(question.subjects.at(0).id).segment(list_name(question));
       url.with("limit", question.limit).with_any("max_id", question.cursor);
@@ -97,9 +102,10 @@ class MastodonClient final : public Client {
     const auto reset = reply.reset_time("x-ratelimit-");
     if (!reset) return;
     const auto second = std::chrono::floor<std::chrono::seconds>(*reset).time_since_epoch();
-    const bool ends_a_quarter = second % traits_.buckets[1].window == Duration{0};
-    const bool far_off = *reset - reply.now > traits_.buckets[0].window + std::chrono::seconds{1};
-    reply.report_quota("x-ratelimit-", is_paging(reply.question) && (ends_a_quarter || far_off) ? 1 : 0);
+    const bool ends_a_quarter = second % traits_.buckets[paging_bucket].window == Duration{0};
+    const bool far_off = *reset - reply.now > traits_.buckets[request_bucket].window + std::chrono::seconds{1};
+    const bool of_paging = is_paging(reply.question) && (ends_a_quarter || far_off);
+    reply.report_quota("x-ratelimit-", of_paging ? paging_bucket : request_bucket);
   }
 
   Outcome interpret(Reply& reply) override {

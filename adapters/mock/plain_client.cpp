@@ -1,6 +1,8 @@
 #include "adapters/mock/plain_client.hpp"
 
 #include "adapters/client/client.hpp"
+#include "adapters/escaping.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {
@@ -91,7 +93,7 @@ class PlainClient final : public Client {
 
 NetworkInfo plain_mock_network() {
   return {.api = "mock",
-          .title = "the mock network",
+          .title = plain_dialect().title,
           .fields = plain_dialect().field_names(),
           .population = "The accounts of the simulated network that are connected to the seeds by follows.",
           .profile_link =

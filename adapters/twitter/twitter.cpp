@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "adapters/client/client.hpp"
+#include "adapters/client/text.hpp"
+#include "adapters/escaping.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {
@@ -100,6 +103,7 @@ class TwitterClient final : public Client {
   }
 
  private:
+  // Each endpoint has its own, in the order of `twitter_traits`.
   static std::size_t bucket_of(const Question& question) {
     if (question.kind == Kind::list) return static_cast<std::size_t>(question.direction);
     return question.kind == Kind::resolve ? 3 : 2;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adapters/client/client.hpp"
+#include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {
@@ -49,7 +50,8 @@ Traits weibo_traits() {
   return {.costs = {.page_size = 200, .lists_carry_counts = true, .requests_per_second = 150 / 3600.0},
           .probe_batch = weibo_batch,
           .max_parallel = 8,
-          .buckets = {{"user", 150, hour, true}, {"ip", 1000, hour, true}}};
+          .buckets = {{.name = "user", .limit = 150, .window = hour, .polled = true},
+                      {.name = "ip", .limit = 1000, .window = hour, .polled = true}}};
 }
 
 // Ids do not start at 1 and nothing lists them, so their top is found from above: each request tries a batch of ids
@@ -82,9 +84,11 @@ class WeiboClient final : public Client {
   explicit WeiboClient(const AdapterSettings& settings) : Client{weibo_dialect(), settings, weibo_traits()} {}
 
  private:
+  static constexpr std::size_t user_bucket = 0, ip_bucket = 1;
+
   Call build(const Question& question) const override {
     if (question.kind == Kind::quota) return {get(api("/account/rate_limit_status.json")), "quota"};
-    const std::vector<Charge> charges{{0}, {1}};
+    const std::vector<Charge> charges{{user_bucket}, {ip_bucket}};
     if (question.kind == Kind::probe || question.kind == Kind::extent) {
       const auto ids = question.kind == Kind::probe ? names_asked(question) : WeiboTopSearch{question.cursor}.ids();
       return {get(api("/users/counts.json").with("uids", comma_list(ids))), "counts", charges, std::ssize(ids)};
@@ -164,8 +168,8 @@ class WeiboClient final : public Client {
       if (!remaining.whole() || limit.whole() < 1) return;
       reply.reading.quotas.push_back({bucket, limit.whole(), *remaining.whole(), reported_reset_});
     };
-    report(0, body["user_limit"], body["remaining_user_hits"]);
-    report(1, body["ip_limit"], body["remaining_ip_hits"]);
+    report(user_bucket, body["user_limit"], body["remaining_user_hits"]);
+    report(ip_bucket, body["ip_limit"], body["remaining_ip_hits"]);
     return {};
   }
 

@@ -5,6 +5,7 @@
 #include "config/text_file.hpp"
 #include "daemon/commands/all.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {

@@ -8,6 +8,7 @@
 #include "daemon/commands/all.hpp"
 #include "results/crawl_reader.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "adapters/adapter.hpp"
 #include "config/keys.hpp"
@@ -11,6 +10,7 @@
 #include "results/output_file.hpp"
 #include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter::comparison {
 namespace {
@@ -18,23 +18,15 @@ namespace {
 constexpr std::array<std::string_view, 10> tunable_keys{
     "walkers", "max_degree", "burn_in", "cost_reduction", "known_degrees", "phi", "beta", "warmup", "delta", "gamma"};
 
-std::vector<std::string> pieces_of(std::string_view text, char separator) {
-  std::vector<std::string> pieces;
-  for (const auto piece : std::views::split(text, separator)) {
-    pieces.emplace_back(trim_blanks({piece.begin(), piece.end()}));
-  }
-  return pieces;
-}
-
-std::pair<std::string, std::string> key_and_value(const std::string& assignment, const std::string& origin) {
+std::pair<std::string, std::string> key_and_value(std::string_view assignment, const std::string& origin) {
   const std::size_t equals = assignment.find('=');
-  std::string key = assignment.substr(0, equals);
+  std::string key{assignment.substr(0, equals)};
   if (key.starts_with("walk.")) key.erase(0, 5);
   if (equals == std::string::npos || std::ranges::find(tunable_keys, key) == tunable_keys.end()) {
     throw UsageError(fmt::format("{}: expected KEY=VALUE, found {}; the keys are {}", origin, shown(assignment),
                                  fmt::join(tunable_keys, ", ")));
   }
-  return {key, assignment.substr(equals + 1)};
+  return {key, std::string{assignment.substr(equals + 1)}};
 }
 
 // Through the config's own readers, so that a value means the same and has the same limits.
@@ -43,8 +35,8 @@ void set_walk_key(const std::string& key, const std::string& value, const std::s
   std::ranges::find(config_keys(), setting.key, &ConfigKey::name)->read(setting, config);
 }
 
-void assign_all(std::span<const std::string> assignments, const std::string& origin, Config& config) {
-  for (const std::string& assignment : assignments) {
+void assign_all(const auto& assignments, const std::string& origin, Config& config) {
+  for (const std::string_view assignment : assignments) {
     const auto [key, value] = key_and_value(assignment, origin);
     set_walk_key(key, value, origin, config);
   }
@@ -61,7 +53,7 @@ bool uses_key(const WalkSettings& settings, std::string_view key) {
 void add_swept(const std::string& name, Config config, const std::string& values, Study& study) {
   const std::string& key = study.swept_parameter;
   std::map<double, std::string> ascending;
-  for (const std::string& value : pieces_of(values, ',')) {
+  for (const std::string_view value : pieces_of(values, ",")) {
     const auto number = parse_number(value);
     if (!number) throw UsageError(fmt::format("--sweep takes numbers, as in beta=0,0.5,1; found {}", shown(value)));
     ascending.emplace(*number, value);
@@ -77,11 +69,12 @@ void add_swept(const std::string& name, Config config, const std::string& values
 void add_contenders(const Lineup& lineup, Study& study) {
   std::string values;
   if (!lineup.sweep.empty()) std::tie(study.swept_parameter, values) = key_and_value(lineup.sweep, "--sweep");
-  for (const std::string& name : pieces_of(lineup.methods, ',')) {
+  for (const std::string_view method : pieces_of(lineup.methods, ",")) {
+    const std::string name{method};
     if (std::ranges::count(study.contenders, name, &Contender::family) > 0) continue;
-    const std::vector<std::string> parts = pieces_of(name, ':');
+    const auto parts = pieces_of(name, ":");
     Config config;
-    set_walk_key("method", parts.empty() ? "" : parts.front(), "--methods", config);
+    set_walk_key("method", std::string{parts.empty() ? "" : parts.front()}, "--methods", config);
     assign_all(lineup.settings, "--set", config);
     assign_all(std::span{parts}.subspan(1), "--methods", config);
     if (!lineup.sweep.empty() && uses_key(config.walk, study.swept_parameter)) {

@@ -1,5 +1,4 @@
 // The receiving half of the scheduler.
-#include <curl/curl.h>
 #include <fmt/core.h>
 
 #include "daemon/crawl/paging.hpp"
@@ -12,12 +11,6 @@ namespace {
 constexpr int most_immediate_repeats = 12;
 // Enough for a bisection of 64 bits that first has to find its upper end.
 constexpr int most_requests_for_a_question = 300;
-
-std::optional<WallTime> date_of(const HttpResponse& response) {
-  const auto header = response.headers.find("date");
-  const std::time_t seconds = header ? curl_getdate(std::string{*header}.c_str(), nullptr) : -1;
-  return seconds < 0 ? std::nullopt : std::optional{WallTime{std::chrono::seconds{seconds}}};
-}
 
 }  // namespace
 
@@ -52,7 +45,7 @@ void Scheduler::receive(const Arrival& arrival, Now now) {
 
 void Scheduler::read_reply(Flight& flight, const Arrival& arrival, Now now) {
   Job& job = flight.job;
-  const auto date = date_of(arrival.response);
+  const auto date = parse_written_time(arrival.response.headers.find("date").value_or(""));
   const WallTime server_now = date.value_or(now.wall);
   Reading reading = adapter_->read(job.question, flight.call.request, arrival.response, server_now);
   quota_.settle(flight.permit, reading, now.steady, server_now, date.has_value());

@@ -9,6 +9,7 @@ const std::string ann =
     R"({"login":"ann","id":4242,"type":"User","followers":250,"following":80,"created_at":"2012-03-04T05:06:07Z"})";
 const std::string bo =
     R"({"databaseId":77,"login":"bo","createdAt":"2010-01-01T00:00:00Z","followers":{"totalCount":3},"following":{"totalCount":9}})";
+const std::string nobody = R"({"data":{"user":null},"errors":[{"type":"NOT_FOUND","path":["user"]}]})";
 const std::string too_heavy =
     R"({"data":{"user":null},"errors":[{"type":"RESOURCE_LIMITS_EXCEEDED","path":["user"]}]})";
 
@@ -95,7 +96,6 @@ TEST(GithubGraphql, ListsCarryCounts) {
 }
 
 TEST(GithubGraphql, TellsARenamedAccountFromAVanishedOne) {
-  const std::string nobody = R"({"data":{"user":null},"errors":[{"type":"NOT_FOUND","path":["user"]}]})";
   Talk talk{"github"};
   talk.expect({followers("1"), 200, nobody, "ask again"});
   talk.expect({followers("1"), 404, not_found, "unlistable missing"});
@@ -105,6 +105,19 @@ TEST(GithubGraphql, TellsARenamedAccountFromAVanishedOne) {
   talk.expect({followers("2"), 200, R"({"id":2,"login":"anne"})", "ask again"});
   EXPECT_THAT(talk.request(followers("2")).body, testing::HasSubstr(R"("l":"anne")"));
   talk.expect({followers("2"), 200, nobody, "unlistable missing"});
+}
+
+TEST(GithubGraphql, AListInFlightUnderTheOldLoginIsAskedForAgain) {
+  Talk talk{"github"};
+  const auto late = talk.request(following("2"));
+  const auto late_outcome = [&] {
+    return talk.adapter->read(following("2"), late, {.body = nobody}, talk.now).outcome;
+  };
+  talk.expect({followers("2"), 200, nobody, "ask again"});
+  EXPECT_TRUE(std::holds_alternative<AskAgain>(late_outcome()));
+  talk.expect({followers("2"), 200, R"({"id":2,"login":"anne"})", "ask again"});
+  EXPECT_TRUE(std::holds_alternative<AskAgain>(late_outcome()));
+  EXPECT_THAT(talk.request(following("2")).body, testing::HasSubstr(R"("l":"anne")"));
 }
 
 TEST(GithubGraphql, KeepsCursorsOutOfTheQueryAndChargesPoints) {

@@ -55,9 +55,7 @@ TEST(References, AreReadAsMeant) {
 
 TEST(References, AreRefusedWithTheCause) {
   for (const auto& given :
-       std::initializer_list<Case>{{"twitter", "1.25E+18", "spreadsheet"},
-                                   {"gitea", "1,25e+18", "spreadsheet"},
-                                   {"twitter", "9223372036854775808", "not an id"},
+       std::initializer_list<Case>{{"twitter", "9223372036854775808", "not an id"},
                                    {"twitter", "007", "put @ before a handle"},
                                    {"twitter", "ann", "not an id", Kind::id},
                                    {"twitter", "ann smith", "not a handle"},

@@ -38,7 +38,7 @@ class Talk {
  public:
   explicit Talk(std::string_view api, AdapterSettings settings = {.token = token});
 
-  // The outcome as text: "answer [7 ann ok 3/8] next=abc", "unlistable private", "limited 61 s: reason" and so on.
+  // The outcome as text: "answer [7 ann ok 3/8] next=abc", "unlistable private", "wait 61 s: reason" and so on.
   std::string hear(const Question& question, int status, const std::string& body, const Headers& headers = {});
   void expect(const Row& row);
   // Asks again with each `next` until there is none, and gives the last answer. `server` sees each URL.

@@ -56,6 +56,7 @@ TEST(AccountList, RecordsWhereEachEntryStands) {
 TEST(AccountList, RefusesWhatIsSpoiltOrAmbiguous) {
   for (const Refused& refused : std::vector<Refused>{
            {"12\n1.25E+18\n", "seeds.csv:2: \"1.25E+18\" is an id that a spreadsheet has rewritten"},
+           {"handle\n1.25e18\n", "seeds.csv:2: \"1.25e18\" is an id that"},
            {"id;n\n1,25E+18;a\n", "seeds.csv:2: \"1,25E+18\" is an id that"},
            {"id\n\"1,234,567\"\n", "seeds.csv:2: \"1,234,567\" is an id that"},
            {"id\n1250000000000000001.0\n", "seeds.csv:2: \"1250000000000000001.0\" is an id that"},

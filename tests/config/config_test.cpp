@@ -113,6 +113,12 @@ TEST_F(ConfigTest, ReadsBudgetsAndTheMock) {
               testing::ElementsAre(testing::Pair("failing", "1,2"), testing::Pair("faults", "0.1")));
 }
 
+TEST_F(ConfigTest, AKeyInQuotesBringsItsSection) {
+  const Config config = load("'mock.graph' = 'ba:50'\n" + std::string{least});
+  ASSERT_TRUE(config.mock);
+  EXPECT_EQ(config.mock->graph, "ba:50");
+}
+
 TEST_F(ConfigTest, ReadsATimeAlikeInEveryZone) {
   EXPECT_EQ(iso_text(*load(least, {"budget.until=2030-01-02"}).budget.until), "2030-01-02T00:00:00Z");
   EXPECT_EQ(iso_text(*load(least, {"budget.until='2030-01-02 09:30:00-03:30'"}).budget.until), "2030-01-02T13:00:00Z");
@@ -128,7 +134,8 @@ TEST_F(ConfigTest, TakesOverridesAsTomlOrBare) {
   EXPECT_EQ(config.budget.precision, 0.05);
   EXPECT_EQ(config.mock->graph, "ba:100,m=2");
   EXPECT_EQ(config.network.contact, "a b");
-  for (const char* seeds : {"walk.seeds=12,@ann", "walk.seeds=[12, '@ann']", "walk.seeds=[12, @ann]"}) {
+  for (const char* seeds :
+       {"walk.seeds=12,@ann", "walk.seeds=12,@ann,", "walk.seeds=[12, '@ann']", "walk.seeds=[12, @ann]"}) {
     const Config seeded = load(std::string{least} + "[walk]\nseeds_file = 'replaced'", {seeds});
     ASSERT_EQ(seeded.seeds.size(), 2) << seeds;
     EXPECT_EQ(seeded.seeds[0].text + seeded.seeds[1].text, "12@ann");
@@ -171,6 +178,7 @@ TEST_F(ConfigTest, NamesTheLineAndTheFix) {
   EXPECT_THAT(refusal("budget.steps = 1"), HasSubstr("network.api is missing"));
   EXPECT_THAT(refusal("network.api = 'mock'"), HasSubstr("a crawl needs a budget"));
   EXPECT_THAT(refusal(least, {"budget.money="}), HasSubstr("--set takes KEY=VALUE"));
+  EXPECT_THAT(refusal(least, {"walk.exclude=,@ann"}), HasSubstr("walk.exclude is empty"));
   EXPECT_THAT(refusal(least, {"walk.walkers=0"}), HasSubstr("--set walk.walkers: walk.walkers must be"));
 }
 

@@ -152,10 +152,9 @@ TEST(Weibo, TodaysRulesAllowOnlyTheTokensOwnLists) {
 TEST(Weibo, WithheldCountsAreNoDegree) {
   for (const char* quirk : {"", "zero_counts"}) {
     Rig rig{pairing_named("weibo"), {{"rules", "today"}, {"quirks", quirk}}};
-    const Reading reading = rig.ask(rig.look_up(2));
-    const auto* answer = std::get_if<Answer>(&reading.outcome);
-    EXPECT_TRUE(answer == nullptr || !answer->accounts.at(0).counts || answer->accounts[0].state != AccountState::ok)
-        << quirk;
+    const AccountRecord account = rig.answer(rig.look_up(2)).accounts.at(0);
+    EXPECT_FALSE(account.counts) << quirk;
+    EXPECT_EQ(account.state, AccountState::hidden_lists) << quirk;
   }
 }
 
@@ -167,7 +166,6 @@ TEST(Robots, AServerThatForbidsCrawlingIsNotCrawled) {
   }
 }
 
-// GitHub's GraphQL is left out, since it finds accounts by login alone.
 TEST(Renaming, AnAccountIsStillFoundUnderItsId) {
   for (const char* name : {"twitter", "weibo", "bluesky", "mastodon", "github_rest", "github_graphql", "gitea"}) {
     SCOPED_TRACE(name);

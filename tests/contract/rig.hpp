@@ -26,7 +26,7 @@ inline std::ostream& operator<<(std::ostream& out, const Pairing& pairing) { ret
 const std::vector<Pairing>& pairings();
 const Pairing& pairing_named(std::string_view name);
 
-// 300 accounts in a ring, with labels and descriptions. Account 1 has 250 followers and follows 80 accounts, account 2
+// 300 accounts in a row, with labels and descriptions. Account 1 has 250 followers and follows 80 accounts, account 2
 // has 200 followers, and account 300 has none: lists that end inside a page, on its edge, and at once.
 Graph sample_graph();
 

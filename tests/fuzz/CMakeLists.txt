@@ -13,6 +13,6 @@ endforeach()
 if(SAUNTER_FUZZ)
   # The readers need no walks.
   get_target_property(sources sampling SOURCES)
-  list(FILTER sources INCLUDE REGEX "/sampling/(generators|graph\\.|units\\.)")
+  list(FILTER sources INCLUDE REGEX "/sampling/(generators|graph\\.|pieces\\.|units\\.)")
   set_target_properties(sampling PROPERTIES SOURCES "${sources}")
 endif()

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "adapters/escaping.hpp"
 #include "adapters/mock/networks/all.hpp"
 #include "sampling/ascii.hpp"
 #include "sampling/random.hpp"
@@ -131,8 +132,8 @@ class BlueskyServer : public ApiServer {
   std::optional<AccountKey> find_actor(std::string_view actor) {
     if (actor.starts_with("did:") && actor.find(':', 5) < actor.size() - 1) return find_did(actor);
     const std::string handle = ascii_lower(actor);
-    if (handle.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-.") != std::string::npos ||
-        handle.find('.') == std::string::npos || handle.starts_with('.') || handle.ends_with('.')) {
+    if (!is_word(handle, "-.") || handle.find('.') == std::string::npos || handle.starts_with('.') ||
+        handle.ends_with('.')) {
       throw invalid("Error: actor must be a valid did or a handle");
     }
     return handle.ends_with(domain) ? by_handle(actor.substr(0, actor.size() - domain.size()), {}) : std::nullopt;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "adapters/escaping.hpp"
 #include "adapters/mock/networks/all.hpp"
 
 namespace saunter::simulated {

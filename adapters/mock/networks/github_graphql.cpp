@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapters/escaping.hpp"
 #include "adapters/mock/networks/github.hpp"
 #include "adapters/mock/networks/github_schema.hpp"
 

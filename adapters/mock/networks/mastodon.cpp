@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "adapters/escaping.hpp"
 #include "adapters/mock/networks/all.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter::simulated {
 namespace {
@@ -77,7 +79,7 @@ class MastodonServer : public ApiServer {
   std::optional<AccountKey> look_up(const Request& request) {
     std::string_view acct = request.parameter("acct").value_or("");
     if (acct.starts_with('@')) acct.remove_prefix(1);
-    const auto parts = split(acct, '@');
+    const auto parts = split_at(acct, '@');
     const auto account = parts.empty() ? std::nullopt : by_handle(parts[0], deleted);
     if (!account) return std::nullopt;
     const std::string_view home = roster().state(*account) == AccountState::outside ? remote_host : host_of(request);

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "adapters/escaping.hpp"
 #include "adapters/mock/networks/all.hpp"
+#include "sampling/ascii.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter::simulated {
 namespace {
@@ -107,7 +110,7 @@ class TwitterServer : public ApiServer {
         "location,most_recent_tweet_id,name,parody,pinned_tweet_id,profile_banner_url,profile_image_url,protected,"
         "public_metrics,receives_your_dm,subscription,subscription_type,url,username,verified,"
         "verified_followers_count,verified_type,withheld,";
-    const auto names = split(text, ',');
+    const auto names = split_at(text, ',');
     for (const std::string_view name : names) {
       if (known.find(fmt::format(",{},", name)) == std::string_view::npos) refuse("user.fields", name);
     }
@@ -122,12 +125,9 @@ class TwitterServer : public ApiServer {
       if (value.size() > 19 || parse_whole(value).value_or(UINT64_MAX) > INT64_MAX) refuse(parameter, value);
       return by_id(value, {});
     }
-    const auto is_allowed = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
     // A graph with long ids has handles beyond X's 15 characters.
     const auto found = by_handle(value, {});
-    if (!found && (value.empty() || value.size() > 15 || !std::ranges::all_of(value, is_allowed))) {
-      refuse(parameter, value);
-    }
+    if (!found && (value.size() > 15 || !is_word(value, "_"))) refuse(parameter, value);
     return found;
   }
 
@@ -183,7 +183,7 @@ class TwitterServer : public ApiServer {
 
   HttpResponse users(const Request& request, std::string_view parameter) {
     const std::string_view text = request.parameter(parameter).value_or("");
-    auto values = split(text, ',');
+    auto values = split_at(text, ',');
     if (values.empty() || values.size() > 100) refuse(parameter, text);
     if (reversed_batches_) std::ranges::reverse(values);
     std::vector<AccountKey> found;

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "adapters/escaping.hpp"
 #include "adapters/mock/networks/all.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter::simulated {
 namespace {
@@ -91,7 +93,7 @@ class WeiboServer : public ApiServer {
   }
 
   std::vector<AccountKey> batch(const Request& request, std::string_view parameter, std::size_t most) {
-    const auto names = split(request.parameter(parameter).value_or(""), ',');
+    const auto names = split_at(request.parameter(parameter).value_or(""), ',');
     if (names.empty()) throw Refusal{error(request, 400, 20001, "IDs is null")};
     if (names.size() > most) throw Refusal{error(request, 400, 20009, "Too many ids")};
     std::vector<AccountKey> found;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 #include "sampling/random.hpp"
 
 namespace saunter::simulated {
@@ -157,7 +158,7 @@ std::string ApiServer::issue_token(std::string_view kind, Duration lifetime) con
 
 TokenState ApiServer::check_issued_token(std::string_view kind, std::string_view token) const {
   if (token.empty()) return TokenState::absent;
-  const auto parts = split(token, '.');
+  const auto parts = split_at(token, '.');
   const auto expiry = parts.size() == 3 && parts[0] == kind ? parse_whole(parts[1]) : std::nullopt;
   if (!expiry) return TokenState::wrong;
   return now() < WallTime{Duration{*expiry}} ? TokenState::valid : TokenState::expired;

@@ -26,7 +26,6 @@ HttpResponse json_reply(int status, std::string body);
 // Ends the work on a request with this reply.
 struct Refusal : std::exception {
   explicit Refusal(HttpResponse reply) : response(std::move(reply)) {}
-  Refusal(int status, std::string json) : response(json_reply(status, std::move(json))) {}
 
   HttpResponse response;
 };

@@ -4,10 +4,6 @@
 
 namespace saunter::simulated {
 
-std::string json_quoted(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 std::string json_member(std::string_view json, const char* name) {
   const auto object = nlohmann::json::parse(json, nullptr, false);
   return object.contains(name) && object[name].is_string() ? object[name].get<std::string>() : "";

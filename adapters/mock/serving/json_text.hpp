@@ -11,8 +11,6 @@
 
 namespace saunter::simulated {
 
-// Any text as a JSON string, with its quotes.
-std::string json_quoted(std::string_view text);
 // Empty unless `json` is an object with a string of that name.
 std::string json_member(std::string_view json, const char* name);
 

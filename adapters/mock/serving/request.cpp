@@ -1,35 +1,13 @@
 #include "adapters/mock/serving/request.hpp"
 
-#include <curl/curl.h>
-
 #include <algorithm>
-#include <boost/algorithm/string/predicate.hpp>
-#include <memory>
 
+#include "adapters/escaping.hpp"
+#include "sampling/ascii.hpp"
+#include "sampling/pieces.hpp"
 #include "sampling/units.hpp"
 
 namespace saunter::simulated {
-namespace {
-
-std::string percent_decoded(std::string_view text) {
-  if (text.find('%') == std::string_view::npos) return std::string{text};
-  int size = 0;
-  const std::unique_ptr<char, decltype(&curl_free)> decoded{
-      curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free};
-  return {decoded.get(), static_cast<std::size_t>(size)};
-}
-
-}  // namespace
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0; !text.empty() && start <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
-    parts.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return parts;
-}
 
 Request::Request(const HttpRequest& http) : http_(http) {
   const std::string_view url = http.url;
@@ -37,13 +15,12 @@ Request::Request(const HttpRequest& http) : http_(http) {
   const std::size_t scheme_end = address.find("://");
   origin_ = address.substr(0, address.find('/', scheme_end == std::string_view::npos ? 0 : scheme_end + 3));
   path_ = address.substr(origin_.size());
-  for (const std::string_view part : split(path_.substr(path_.empty() ? 0 : 1), '/')) {
-    parts_.push_back(percent_decoded(part));
+  for (const std::string_view part : split_at(path_.substr(path_.empty() ? 0 : 1), '/')) {
+    parts_.push_back(url_decoded(part));
   }
-  for (const std::string_view pair : split(url.substr(std::min(url.size(), address.size() + 1)), '&')) {
+  for (const std::string_view pair : split_at(url.substr(std::min(url.size(), address.size() + 1)), '&')) {
     const std::string_view name = pair.substr(0, pair.find('='));
-    parameters_.emplace_back(percent_decoded(name),
-                             percent_decoded(pair.substr(std::min(pair.size(), name.size() + 1))));
+    parameters_.emplace_back(url_decoded(name), url_decoded(pair.substr(std::min(pair.size(), name.size() + 1))));
   }
 }
 
@@ -79,7 +56,7 @@ std::optional<std::uint64_t> Request::whole(std::string_view name, std::uint64_t
 std::string_view Request::credentials(std::string_view scheme) const {
   const std::string_view header = http_.headers.find("authorization").value_or("");
   const std::size_t space = header.find(' ');
-  const bool matches = space != std::string_view::npos && boost::algorithm::iequals(header.substr(0, space), scheme);
+  const bool matches = space != std::string_view::npos && ascii_lower(header.substr(0, space)) == ascii_lower(scheme);
   return matches ? header.substr(space + 1) : "";
 }
 

@@ -11,9 +11,6 @@
 
 namespace saunter::simulated {
 
-// Empty text has no parts.
-std::vector<std::string_view> split(std::string_view text, char separator);
-
 // A request with its URL taken apart and decoded. It refers to the original.
 class Request {
  public:

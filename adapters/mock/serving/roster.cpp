@@ -5,6 +5,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "adapters/escaping.hpp"
 #include "adapters/mock/serving/json_text.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/generators.hpp"

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "adapters/mock/serving/request.hpp"
 #include "sampling/errors.hpp"
+#include "sampling/pieces.hpp"
 
 namespace saunter {
 namespace simulated::reading_options {
@@ -72,17 +72,13 @@ std::string token(std::string_view text) {
 }
 
 std::vector<std::string> words(std::string_view text) {
-  std::vector<std::string> found;
-  for (const std::string_view part : split(text, ',')) {
-    const std::size_t first = part.find_first_not_of(' ');
-    if (first != std::string_view::npos) found.emplace_back(part.substr(first, part.find_last_not_of(' ') + 1 - first));
-  }
-  return found;
+  const auto found = pieces_of(text, ",");
+  return {found.begin(), found.end()};
 }
 
 Spell spell(std::string_view text) {
   const char* form = "START:LENGTH in seconds, such as 60:600";
-  const auto parts = split(text, ':');
+  const auto parts = split_at(text, ':');
   if (parts.size() != 2) throw Expected{form};
   return {in_milliseconds(number(parts[0], 0, 1e9, form)), in_milliseconds(number(parts[1], 0, 1e9, form))};
 }
