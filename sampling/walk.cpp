@@ -48,7 +48,7 @@ std::optional<std::vector<AccountKey>> choose_starts(const Plan& plan, std::span
   return starts;
 }
 
-std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts) {
+std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts, Shelf* shelf) {
   switch (plan.method) {
     case Method::balanced:
       return make_balanced_walk(plan, std::move(starts));
@@ -58,7 +58,7 @@ std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts
     case Method::reselect_mhrw:
       return make_fewer_stays_walk(plan, std::move(starts));
     case Method::usde:
-      return std::make_unique<UsdeWalk>(plan, std::move(starts));
+      return std::make_unique<UsdeWalk>(plan, std::move(starts), shelf);
     case Method::srw:
       return make_srw(plan, std::move(starts));
     case Method::nbrw:

@@ -9,6 +9,7 @@
 #include "sampling/archive.hpp"
 #include "sampling/graph_view.hpp"
 #include "sampling/plan.hpp"
+#include "sampling/shelf.hpp"
 #include "sampling/trace.hpp"
 
 namespace saunter {
@@ -39,6 +40,7 @@ class Walk {
 std::optional<std::vector<AccountKey>> choose_starts(const Plan& plan, std::span<const AccountKey> seeds,
                                                      GraphView& graph);
 
-std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts);
+// Without a shelf, all of the walk's state stays in memory. A walk is restored with the shelf that it was saved with.
+std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts, Shelf* shelf = nullptr);
 
 }  // namespace saunter

@@ -1,43 +1,54 @@
 #include "storage/account_index.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace saunter {
 
-AccountIndex::AccountIndex(std::deque<std::uint64_t> marks) : marks_(std::move(marks)) { rebuild(); }
+AccountIndex::AccountIndex(BlockVector<std::uint64_t> marks)
+    : first_links_(marks.size() / 2 + 1), entries_(std::move(marks)) {
+  for (std::size_t key = 0; key < entries_.size(); ++key) link(key, entries_[key]);
+}
+
+// Of the numbers below a power of two, those that have no chain yet share that of their lower half.
+AccountIndex::Chain AccountIndex::chain_of(std::uint64_t mark) const {
+  const std::size_t half = std::bit_floor(first_links_.size());
+  const bool is_split = half + (mark & (half - 1)) < first_links_.size();
+  const std::size_t numbers = is_split ? 2 * half : half;
+  return {mark & (numbers - 1), 4 * numbers - 1};
+}
 
 std::optional<AccountKey> AccountIndex::find(std::uint64_t mark) const {
-  for (std::size_t at = mark & mask_; slots_[at] != 0; at = (at + 1) & mask_) {
-    const std::size_t key = (slots_[at] & mask_) - 1;
-    if ((slots_[at] & ~mask_) == tag_of(mark) && marks_[key] == mark) return key_at(key);
+  const Chain chain = chain_of(mark);
+  for (std::uint64_t link = first_links_[chain.number]; link != 0;) {
+    const std::uint64_t entry = entries_[link - 1];
+    if ((entry ^ 4 * mark) <= chain.link_mask) return key_at(link - 1);
+    link = entry & chain.link_mask;
   }
   return std::nullopt;
 }
 
 AccountKey AccountIndex::add(std::uint64_t mark) {
-  marks_.push_back(mark);
-  if (is_crowded()) {
-    rebuild();
-  } else {
-    place(mark, marks_.size() - 1);
-  }
-  return key_at(marks_.size() - 1);
+  const std::size_t key = entries_.size();
+  entries_.emplace_back();
+  link(key, mark);
+  if (entries_.size() == 2 * first_links_.size()) split_next_chain();
+  return key_at(key);
 }
 
-void AccountIndex::place(std::uint64_t mark, std::size_t key) {
-  std::size_t at = mark & mask_;
-  while (slots_[at] != 0) at = (at + 1) & mask_;
-  slots_[at] = tag_of(mark) | static_cast<std::uint32_t>(key + 1);
+void AccountIndex::link(std::size_t key, std::uint64_t mark) {
+  const Chain chain = chain_of(mark);
+  const std::uint32_t next = std::exchange(first_links_[chain.number], static_cast<std::uint32_t>(key + 1));
+  entries_[key] = (4 * mark & ~chain.link_mask) | next;
 }
 
-void AccountIndex::rebuild() {
-  constexpr std::size_t look_ahead = 16;
-  slots_ = std::vector<std::uint32_t>{};
-  slots_.resize(std::bit_ceil(marks_.size() * 5 / 4 + 64));
-  mask_ = static_cast<std::uint32_t>(slots_.size() - 1);
-  for (std::size_t key = 0; key < marks_.size(); ++key) {
-    if (key + look_ahead < marks_.size()) __builtin_prefetch(&slots_[marks_[key + look_ahead] & mask_]);
-    place(marks_[key], key);
+void AccountIndex::split_next_chain() {
+  const Chain chain = chain_of(first_links_.size());
+  first_links_.emplace_back();
+  for (std::uint64_t next = std::exchange(first_links_[chain.number], 0); next != 0;) {
+    const std::uint64_t entry = entries_[next - 1];
+    link(next - 1, (entry & ~chain.link_mask) / 4 | chain.number);
+    next = entry & chain.link_mask;
   }
 }
 

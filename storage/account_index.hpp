@@ -1,36 +1,40 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
-#include <vector>
 
 #include "sampling/account.hpp"
+#include "sampling/block_vector.hpp"
 
 namespace saunter {
 
-// Finds an account by the 64-bit mark of its id, in 13 to 18 bytes each. An index in SQLite would rewrite a random
-// page for every new account, and a general hash table would hold its old and new arrays at once while it grows.
-// Among ten million accounts, two share a mark in one crawl of 370,000.
+// Finds an account by the mark of its id, in 10 bytes each. An index in SQLite would rewrite a random page for every
+// new account, and a general hash table takes twice the memory, and holds two copies while it grows. This one splits
+// one chain at a time (linear hashing: Litwin 1980), so it never pauses either.
+//
+// It compares the low 62 bits of marks. Among ten million accounts, two share those in one crawl of 92,000.
 class AccountIndex {
  public:
   // An account's key is the place of its mark.
-  explicit AccountIndex(std::deque<std::uint64_t> marks = {});
+  explicit AccountIndex(BlockVector<std::uint64_t> marks = {});
 
   std::optional<AccountKey> find(std::uint64_t mark) const;
   AccountKey add(std::uint64_t mark);
-  std::uint64_t mark(AccountKey account) const { return marks_[index_of(account)]; }
 
  private:
-  bool is_crowded() const { return 5 * marks_.size() >= 4 * slots_.size(); }
-  std::uint32_t tag_of(std::uint64_t mark) const { return static_cast<std::uint32_t>(mark >> 32) & ~mask_; }
-  void place(std::uint64_t mark, std::size_t key);
-  void rebuild();
+  struct Chain {
+    std::size_t number;
+    std::uint64_t link_mask;
+  };
 
-  std::deque<std::uint64_t> marks_;
-  // Open addressing. 0 is free; else the bits under `mask_` are a key plus 1, and the others are from its mark.
-  std::vector<std::uint32_t> slots_;
-  std::uint32_t mask_ = 0;
+  Chain chain_of(std::uint64_t mark) const;
+  void link(std::size_t key, std::uint64_t mark);
+  void split_next_chain();
+
+  // A link is a key plus 1, and 0 ends a chain. There is a chain for every two accounts.
+  BlockVector<std::uint32_t> first_links_;
+  // By key: the mark times 4. Its chain's number implies its low bits, so the next link is kept in their place.
+  BlockVector<std::uint64_t> entries_;
 };
 
 }  // namespace saunter

@@ -9,6 +9,7 @@
 #include <array>
 
 #include "sampling/errors.hpp"
+#include "storage/schema.hpp"
 
 namespace saunter {
 namespace {
@@ -38,6 +39,8 @@ CrawlFile::CrawlFile(const std::filesystem::path& file, Durability durability)
   // Readers who may not write to the folder need the WAL's files to be there.
   int keep = 1;
   sqlite3_file_control(db.getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
+  // Only under the lock, or an older saunter could still be writing checkpoints in its own format.
+  migrate(db, migrations());
   lock.hold_space();
 }
 

@@ -14,7 +14,7 @@ enum class Durability : std::uint8_t {
 
 // A database that this process alone may crawl into.
 struct CrawlFile {
-  // Creates it if need be. Throws UsageError if it is foreign, newer, in use, or on a network file system.
+  // Creates or migrates it if need be. Throws UsageError if it is foreign, newer, in use, or on a network file system.
   CrawlFile(const std::filesystem::path& file, Durability durability);
 
   // Fills an empty cache from another crawl's. Does nothing if that has been done before.

@@ -59,11 +59,7 @@ SQLite::Database open_database(const fs::path& file, Access access) {
     sqlite3_db_config(db.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
     const std::size_t version = checked_version(db, file, access);
     sqlite3_db_config(db.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
-    if (version == migrations().size()) return db;
-    if (access == Access::read) {
-      throw UsageError(fmt::format("{0} has an older format; `saunter refresh {0}` upgrades it", file.string()));
-    }
-    migrate(db, migrations());
+    if (version == 0) migrate(db, migrations());
     return db;
   } catch (const SQLite::Exception& error) {
     if (error.getErrorCode() == SQLITE_NOTADB) {

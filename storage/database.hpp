@@ -17,8 +17,8 @@ enum class Access : std::uint8_t {
   create,  // an absent or empty file becomes a crawl's database
 };
 
-// Migrates an older format where it may write. Throws UsageError, with the file untouched, if it is absent, newer or
-// not saunter's. Waits up to `lock_patience_ms` for a lock.
+// Throws UsageError, with the file untouched, if it is absent, newer or not saunter's. Waits up to `lock_patience_ms`
+// for a lock. An older format is left as it is: formats differ only in what a CrawlFile uses.
 SQLite::Database open_database(const std::filesystem::path& file, Access access);
 
 // Takes the write lock at once, so that a busy database is met before anything is changed.

@@ -44,7 +44,7 @@ ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
       write_page_(db, "INSERT INTO page VALUES (?, ?, ?)"),
       write_list_(db, "REPLACE INTO list VALUES (?, ?, ?, ?, ?, ?)"),
       write_probe_(db, "REPLACE INTO probe VALUES (?, ?)") {
-  std::deque<std::uint64_t> marks;
+  BlockVector<std::uint64_t> marks;
   Sql(db, "SELECT key, followers, following, state, id, mark FROM account ORDER BY key").each_row([&](const Sql& row) {
     graph_.load_profile(row);
     const std::string_view id = row.text(4);
@@ -102,15 +102,14 @@ void ResponseCache::exclude(const std::vector<std::string>& ids, std::set<std::s
       .each_row([&](const Sql& row) { erase(row.whole<AccountKey>(0), AccountState::excluded); });
 }
 
-bool ResponseCache::is_excluded(const AccountRecord& record, std::uint64_t mark) const {
-  return excluded_marks_.contains(mark) ||
-         (!excluded_handles_.empty() && excluded_handles_.contains(ascii_lower(record.handle)));
+bool ResponseCache::has_excluded_handle(const AccountRecord& record) const {
+  return !excluded_handles_.empty() && excluded_handles_.contains(ascii_lower(record.handle));
 }
 
-void ResponseCache::erase(AccountKey account, AccountState state) {
-  if (graph_.is_anonymous(account)) return;
-  graph_.set_profile(account, state, std::nullopt);
-  changes_.emplace_back([=, this] { erase_account(db_, account, state, index_.mark(account)); });
+void ResponseCache::erase(AccountKey key, AccountState state) {
+  if (graph_.is_anonymous(key)) return;
+  graph_.set_profile(key, state, std::nullopt);
+  changes_.emplace_back([=, this] { erase_account(db_, key, state, marker_(account(key).id)); });
 }
 
 AccountKey ResponseCache::put_account(AccountRecord record, WallTime now) {
@@ -119,16 +118,17 @@ AccountKey ResponseCache::put_account(AccountRecord record, WallTime now) {
     put_profile(*known, std::move(record), now);
     return *known;
   }
-  if (is_excluded(record, mark)) record.state = AccountState::excluded;
+  if (excluded_marks_.contains(mark) || has_excluded_handle(record)) record.state = AccountState::excluded;
   if (is_anonymous(record.state)) record = {.state = record.state};
   const AccountKey key = index_.add(mark);
   graph_.set_profile(key, record.state, record.counts);
-  new_accounts_.push_back(make_row(key, std::move(record), now));
+  AccountRow& row = new_accounts_.emplace_back(make_row(key, std::move(record), now));
+  if (is_anonymous(row.record.state)) row.mark = mark;
   return key;
 }
 
 void ResponseCache::put_profile(AccountKey account, AccountRecord record, WallTime now) {
-  if (is_excluded(record, index_.mark(account))) record.state = AccountState::excluded;
+  if (has_excluded_handle(record)) record.state = AccountState::excluded;
   if (is_anonymous(record.state)) return erase(account, record.state);
   if (graph_.profile(account) || (record.state == AccountState::ok && !record.counts)) return;
   graph_.set_profile(account, record.state, record.counts);
@@ -154,16 +154,14 @@ ResponseCache::AccountRow ResponseCache::make_row(AccountKey key, AccountRecord 
   return {key, std::move(record), std::move(fields), now};
 }
 
-void ResponseCache::bind_row(Sql& statement, const AccountRow& row) const {
+void ResponseCache::bind_row(Sql& statement, const AccountRow& row) {
   const AccountRecord& record = row.record;
-  const bool anonymous = is_anonymous(record.state);
   const auto count = [&](std::uint32_t Counts::* which) {
     return record.counts ? std::optional{*record.counts.*which} : std::nullopt;
   };
   statement.with(row.key, text_or_null(record.id), count(&Counts::followers), count(&Counts::following), record.state,
-                 anonymous ? std::optional{index_.mark(row.key)} : std::nullopt, text_or_null(record.handle),
-                 anonymous ? std::nullopt : std::optional{row.fetched_at}, record.created_at, record.posts,
-                 record.verified, record.is_protected, text_or_null(row.fields));
+                 row.mark, text_or_null(record.handle), row.mark ? std::nullopt : std::optional{row.fetched_at},
+                 record.created_at, record.posts, record.verified, record.is_protected, text_or_null(row.fields));
 }
 
 void ResponseCache::put_page(AccountKey owner, Direction direction, std::span<const AccountKey> members) {

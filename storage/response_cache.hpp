@@ -71,12 +71,13 @@ class ResponseCache {
     AccountRecord record;
     std::string fields;
     WallTime fetched_at;
+    std::optional<std::uint64_t> mark;  // of an anonymous account
   };
 
   static AccountRow make_row(AccountKey key, AccountRecord record, WallTime now);
-  void bind_row(Sql& statement, const AccountRow& row) const;
-  bool is_excluded(const AccountRecord& record, std::uint64_t mark) const;
-  void erase(AccountKey account, AccountState state);
+  static void bind_row(Sql& statement, const AccountRow& row);
+  bool has_excluded_handle(const AccountRecord& record) const;
+  void erase(AccountKey key, AccountState state);
 
   SQLite::Database& db_;
   Marker marker_;

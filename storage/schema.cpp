@@ -7,6 +7,7 @@
 #include "storage/cache_tables.hpp"
 #include "storage/finding_tables.hpp"
 #include "storage/marks.hpp"
+#include "storage/second_format.hpp"
 
 namespace saunter {
 namespace {
@@ -21,14 +22,15 @@ void create_first_format(SQLite::Database& db) {
 }  // namespace
 
 std::span<const Migration> migrations() {
-  static constexpr std::array<Migration, 1> all{create_first_format};
+  static constexpr std::array<Migration, 2> all{create_first_format, migrate_to_second_format};
   return all;
 }
 
 void migrate(SQLite::Database& db, std::span<const Migration> steps) {
+  const auto version = [&] { return static_cast<std::size_t>(db.execAndGet("PRAGMA user_version").getInt()); };
+  if (version() == steps.size()) return;
   WriteTransaction transaction(db);
-  const auto version = static_cast<std::size_t>(db.execAndGet("PRAGMA user_version").getInt());
-  for (const Migration step : steps.subspan(version)) step(db);
+  for (const Migration step : steps.subspan(version())) step(db);
   db.exec(fmt::format("PRAGMA user_version = {}", steps.size()));
   transaction.commit();
 }

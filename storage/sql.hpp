@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -25,7 +26,7 @@ class Sql {
     statement_.reset(prepared);
   }
 
-  // Binds the next parameters. Text is not copied, so it must last until the statement has run.
+  // Binds the next parameters. Text and bytes are not copied, so they must last until the statement has run.
   template <class... Values>
   Sql& with(const Values&... values) {
     (bind(++bound_, values), ...);
@@ -50,9 +51,13 @@ class Sql {
   Number whole(int column) const {
     return static_cast<Number>(sqlite3_column_int64(statement_.get(), column));
   }
+  std::span<const std::byte> bytes(int column) const {
+    const auto* first = static_cast<const std::byte*>(sqlite3_column_blob(statement_.get(), column));
+    return {first, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
+  }
   std::string_view text(int column) const {
-    const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
-    return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
+    const auto stored = bytes(column);
+    return {reinterpret_cast<const char*>(stored.data()), stored.size()};
   }
 
  private:
@@ -67,6 +72,8 @@ class Sql {
       const std::string_view text = value;
       sqlite3_bind_text64(statement_.get(), place, text.empty() ? "" : text.data(), text.size(), SQLITE_STATIC,
                           SQLITE_UTF8);
+    } else if constexpr (std::is_convertible_v<Value, std::span<const std::byte>>) {
+      sqlite3_bind_blob64(statement_.get(), place, value.data(), value.size(), SQLITE_STATIC);
     } else if constexpr (std::is_floating_point_v<Value>) {
       sqlite3_bind_double(statement_.get(), place, value);
     } else {

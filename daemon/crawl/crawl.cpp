@@ -18,7 +18,7 @@ using State = CrawlStatus::State;
 constexpr Duration between_checkpoints = std::chrono::seconds{2};
 constexpr std::size_t most_unsaved_visits = 1 << 18;
 // A checkpoint may cost this many bytes for each look-up since the last, which keeps a large one's cost in proportion.
-constexpr std::size_t checkpoint_bytes_for_a_look_up = 32;
+constexpr std::size_t checkpoint_bytes_for_a_look_up = 128;
 constexpr std::size_t negligible_checkpoint_bytes = 16 << 10;
 // A larger one could not be written in the two seconds that stopping may take.
 constexpr std::size_t quick_checkpoint_bytes = 16 << 20;
@@ -35,7 +35,8 @@ Crawl::Crawl(CrawlFile& file, World& world, const Config& config, NetworkSetup s
       hooks_(std::move(hooks)),
       record_(settle_record(file, config, setup_, world.now().wall)),
       fetcher_(file, world, config, setup_, record_.plan, std::nullopt),
-      driver_(fetcher_, record_.plan),
+      shelf_(file.db),
+      driver_(fetcher_, record_.plan, &shelf_),
       checkpoint_at_(world.now().steady) {
   checkpoint_bytes_ = read_checkpoint(file.db, [this](Archive& stored) { archive(stored); });
   gauge_.emplace(status(), world.now(), record_.created_at);
@@ -113,8 +114,10 @@ void Crawl::checkpoint() {
   driver_.enter_hits();
   fetcher_.commit([this] {
     append_visits(file_.db, driver_.visits());
+    shelf_.write_unsaved();
     checkpoint_bytes_ = write_checkpoint(file_.db, [this](Archive& stored) { archive(stored); });
   });
+  shelf_.mark_saved();
   driver_.forget_visits();
   checkpoint_at_ = world_.now().steady;
 }

@@ -6,6 +6,7 @@
 #include "daemon/crawl/progress.hpp"
 #include "daemon/crawl/walk_driver.hpp"
 #include "sampling/weights.hpp"
+#include "storage/stored_shelf.hpp"
 
 namespace saunter {
 
@@ -46,6 +47,7 @@ class Crawl {
   Hooks hooks_;
   CrawlRecord record_;
   Fetcher fetcher_;
+  StoredShelf shelf_;
   WalkDriver driver_;
   std::int64_t next_review_ = 64;  // in rounds
   std::optional<Estimate> last_review_;

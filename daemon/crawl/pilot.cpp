@@ -53,7 +53,7 @@ PilotResult run_pilot(Fetcher& fetcher, const Plan& plan, std::span<const Seed> 
   fetcher.ledger.budget = pilot_budget(fetcher.ledger.budget, fetcher.ledger.total(), requests);
   fetcher.ledger.set_phase("pilot");
   PilotResult result;
-  WalkDriver driver(fetcher, plan, "pilot");
+  WalkDriver driver(fetcher, plan, nullptr, "pilot");
   try {
     try {
       const bool can_draw = fetcher.scheduler.adapter().traits().draws == Draws::by_default;

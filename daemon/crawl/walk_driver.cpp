@@ -2,12 +2,12 @@
 
 namespace saunter {
 
-WalkDriver::WalkDriver(Fetcher& fetcher, const Plan& plan, std::string phase)
-    : fetcher_(fetcher), plan_(plan), phase_(std::move(phase)), graph_(fetcher), round_(plan.walkers) {}
+WalkDriver::WalkDriver(Fetcher& fetcher, const Plan& plan, Shelf* shelf, std::string phase)
+    : fetcher_(fetcher), plan_(plan), shelf_(shelf), phase_(std::move(phase)), graph_(fetcher), round_(plan.walkers) {}
 
 void WalkDriver::start(std::vector<AccountKey> starts) {
   starts_ = std::move(starts);
-  walk_ = make_walk(plan_, starts_);
+  walk_ = make_walk(plan_, starts_, shelf_);
 }
 
 void WalkDriver::take_round() {
@@ -62,7 +62,7 @@ void WalkDriver::forget_visits() {
 
 void WalkDriver::archive(Archive& archive) {
   archive(rounds_, exhaustion_, starts_);
-  if (archive.restoring()) walk_ = make_walk(plan_, starts_);
+  if (archive.restoring()) walk_ = make_walk(plan_, starts_, shelf_);
   walk_->archive(archive);
 }
 

@@ -14,7 +14,7 @@ namespace saunter {
 class WalkDriver {
  public:
   // A `phase` that is given stands for all of the walk's own.
-  WalkDriver(Fetcher& fetcher, const Plan& plan, std::string phase = {});
+  WalkDriver(Fetcher& fetcher, const Plan& plan, Shelf* shelf, std::string phase = {});
 
   void start(std::vector<AccountKey> starts);
   bool has_started() const { return walk_ != nullptr; }
@@ -36,6 +36,7 @@ class WalkDriver {
  private:
   Fetcher& fetcher_;
   Plan plan_;
+  Shelf* shelf_;
   std::string phase_;
   AskingGraph graph_;
   NoveltyWatch novelty_;

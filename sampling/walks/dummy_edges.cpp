@@ -1,13 +1,14 @@
 #include "sampling/walks/dummy_edges.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace saunter {
 
 template <class Each>
 void DummyEdges::each_taken(std::size_t record, Each each) const {
-  const Ticket end = record + 1 < visited_.size() ? visited_[record + 1].first_taken : head();
-  for (Ticket ticket = visited_[record].first_taken; ticket < end; ++ticket) {
+  const Ticket end = record + 1 < visited_.size() ? first_taken_[record + 1] : head();
+  for (Ticket ticket = first_taken_[record]; ticket < end; ++ticket) {
     const double probability = probability_of(ticket, visited_[record]);
     if (probability > 0 && each(ticket, probability)) return;
   }
@@ -17,7 +18,8 @@ template <class Each>
 void DummyEdges::each_given(Ticket last_held, Each each) const {
   for (Ticket ticket = last_held; ticket != none; ticket = held_before(ticket)) {
     if (ticket >= head()) continue;
-    const Visited& taker = *std::prev(std::ranges::upper_bound(visited_, ticket, {}, &Visited::first_taken));
+    const auto later = std::ranges::upper_bound(first_taken_, ticket) - first_taken_.begin();
+    const Visited& taker = visited_[static_cast<std::size_t>(later) - 1];
     const double probability = probability_of(ticket, taker);
     if (probability > 0 && each(DummyEdge{taker.account, probability})) return;
   }
@@ -40,7 +42,8 @@ void DummyEdges::visit(AccountKey account, std::uint32_t width, std::span<const 
   });
   const double left = std::max(stay - given, 0.0);
   const auto share = static_cast<float>(left / gamma_);
-  visited_.push_back({account, head(), place_of(account), share, static_cast<float>(stay),
+  first_taken_.push_back(head());
+  visited_.push_back({account, place_of(account), share, static_cast<float>(stay),
                       static_cast<float>(given > stay ? stay / given : 1)});
   place_for(account) = visited_mark + static_cast<std::uint32_t>(visited_.size() - 1);
   if (past_warmup && left > delta_) add_edges(share);
@@ -102,8 +105,10 @@ AccountKey DummyEdges::holder_of(Ticket ticket) const {
 
 DummyEdges::Ticket DummyEdges::held_before(Ticket ticket) const {
   if (is_return_[ticket]) return went_back_.select(is_return_.rank(ticket));
-  const auto comeback = std::ranges::lower_bound(comebacks_, ticket, {}, &Comeback::ticket);
-  return comeback != comebacks_.end() && comeback->ticket == ticket ? comeback->earlier : none;
+  const auto count = static_cast<std::uint32_t>(comebacks_.size());
+  const auto is_before = [&](std::uint32_t place) { return comebacks_[place].ticket < ticket; };
+  const std::uint32_t place = *std::ranges::partition_point(std::views::iota(0U, count), is_before);
+  return place < count && comebacks_[place].ticket == ticket ? comebacks_[place].earlier : none;
 }
 
 std::optional<AccountKey> DummyEdges::instead_of_staying(AccountKey account, Rng& rng) const {
@@ -159,7 +164,9 @@ std::vector<DummyEdge> DummyEdges::edges_made_to(AccountKey account) const {
 }
 
 void DummyEdges::archive(Archive& archive) {
-  archive(places_, visited_, queue_, ended_, comebacks_);
+  archive(places_, first_taken_, visited_, queue_);
+  ended_.archive(archive);
+  comebacks_.archive(archive);
   went_back_.archive(archive);
   is_return_.archive(archive);
 }

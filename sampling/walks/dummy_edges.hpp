@@ -1,15 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "sampling/block_vector.hpp"
 #include "sampling/graph_view.hpp"
 #include "sampling/plan.hpp"
 #include "sampling/random.hpp"
 #include "sampling/walks/ranked_bits.hpp"
+#include "sampling/walks/scroll.hpp"
 
 namespace saunter {
 
@@ -27,7 +28,8 @@ struct DummyEdge {
 // a ticket therefore link all the edges of one candidate, whose key is kept only with the last of them.
 class DummyEdges {
  public:
-  explicit DummyEdges(const Tuning& tuning) : delta_(tuning.delta), gamma_(tuning.gamma) {}
+  explicit DummyEdges(const Tuning& tuning, Shelf* shelf = nullptr)
+      : delta_(tuning.delta), gamma_(tuning.gamma), ended_(shelf, 0), comebacks_(shelf, 1) {}
 
   bool is_visited(AccountKey account) const { return place_of(account) >= visited_mark && place_of(account) != none; }
   // The first visit (lines 5 to 20). `width` is the account's K, and `profiles` go with `slots`.
@@ -57,7 +59,6 @@ class DummyEdges {
   };
   struct Visited {
     AccountKey account;
-    Ticket first_taken;
     Ticket last_held;  // as a candidate, or `none`
     float share;       // L / gamma
     float mhrw_stay;
@@ -89,11 +90,12 @@ class DummyEdges {
 
   double delta_;
   std::uint32_t gamma_;
-  std::deque<std::uint32_t> places_;  // by key: the latest ticket, or the mark and an index into `visited_`
-  std::vector<Visited> visited_;
-  std::deque<Entry> queue_;  // the tickets from `head` on; visited accounts are dropped when they reach the front
-  std::deque<Entry> ended_;  // the tickets before `head` that did not go back
-  std::deque<Comeback> comebacks_;
+  BlockVector<std::uint32_t> places_;  // by key: the latest ticket, or the mark and an index into `visited_`
+  std::vector<Ticket> first_taken_;    // by each of `visited_`, and apart from it so that a search stays in the cache
+  BlockVector<Visited> visited_;
+  BlockVector<Entry> queue_;  // the tickets from `head` on; visited accounts are dropped when they reach the front
+  Scroll<Entry> ended_;       // the tickets before `head` that did not go back
+  Scroll<Comeback> comebacks_;
   RankedBits went_back_;
   RankedBits is_return_;
 };

@@ -23,8 +23,8 @@ std::optional<FirstVisit> prepare_first_visit(GraphView& graph, AccountKey accou
 
 }  // namespace
 
-UsdeWalk::UsdeWalk(const Plan& plan, std::vector<AccountKey> starts)
-    : warmup_(plan.tuning.warmup), walkers_(plan, std::move(starts)), dummy_edges_(plan.tuning) {}
+UsdeWalk::UsdeWalk(const Plan& plan, std::vector<AccountKey> starts, Shelf* shelf)
+    : warmup_(plan.tuning.warmup), walkers_(plan, std::move(starts)), dummy_edges_(plan.tuning, shelf) {}
 
 Progress UsdeWalk::advance(GraphView& graph, std::span<Visit> round) {
   std::ranges::fill(round, Visit{});

@@ -9,7 +9,7 @@ namespace saunter {
 // warm-up counts one walker's steps.
 class UsdeWalk final : public Walk {
  public:
-  UsdeWalk(const Plan& plan, std::vector<AccountKey> starts);
+  UsdeWalk(const Plan& plan, std::vector<AccountKey> starts, Shelf* shelf = nullptr);
 
   Progress advance(GraphView& graph, std::span<Visit> round) override;
   void archive(Archive& archive) override;

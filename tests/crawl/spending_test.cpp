@@ -109,9 +109,13 @@ TEST(Budget, RaisingItGivesTheCrawlThatTheLargerOneWouldHave) {
   Rig whole("twitter", generated("ba:2000"));
   Rig parts("twitter", generated("ba:2000"));
   whole.config.walk.method = parts.config.walk.method = Method::usde;
-  whole.config.budget.steps = 150;
+  whole.config.budget.steps = 250;
   whole.run();
-  for (const std::int64_t steps : {20, 110, 150}) {
+  for (const std::int64_t steps : {20, 110, 200, 250}) {
+    // The last run has to read what earlier ones shelved.
+    if (steps == 250) {
+      EXPECT_GT(parts.number("SELECT count(*) FROM shelf"), 0);
+    }
     parts.config.budget.steps = steps;
     parts.run();
   }
@@ -202,11 +206,16 @@ TEST(Privacy, OptedOutAndExcludedAccountsLeaveOnlyAMark) {
   rig.config.budget.steps = 200;
   rig.run();
   EXPECT_EQ(rig.number("SELECT count(*) FROM accounts"), 18);
+  const auto ids = rig.rows("SELECT account_id FROM accounts");
   rig.config.excluded.push_back({.text = "@u9.test"});
   rig.config.budget.steps = 400;
   rig.run();
   EXPECT_EQ(rig.number("SELECT count(*) FROM account WHERE handle IN ('u5.test', 'u7.test', 'u9.test')"), 0);
   EXPECT_EQ(rig.number("SELECT count(*) FROM account WHERE id IS NULL AND followers IS NULL AND mark IS NOT NULL"), 3);
+
+  SQLite::Database db = open_database(rig.config.database, Access::write);
+  const ResponseCache cache(db, no_degree_limit);
+  for (const std::string& id : ids) EXPECT_TRUE(cache.find(id)) << id;
 }
 
 }  // namespace

@@ -79,11 +79,11 @@ TEST_F(Storage, RefusesASecondDaemonButNotARestart) {
 
 TEST(AccountIndex, FindsEveryMarkAsItGrowsAndNoOther) {
   Rng rng(1);
-  std::deque<std::uint64_t> marks;
+  BlockVector<std::uint64_t> marks;
   AccountIndex grown;
   for (std::size_t key = 0; key < 50'000; ++key) {
-    // Half of them differ from the one before in a single bit.
-    marks.push_back(key % 2 == 0 ? rng.next() : marks.back() ^ (1ULL << rng.below(64)));
+    // Half of them differ from the one before in a single one of the bits that count.
+    marks.push_back(key % 2 == 0 ? rng.next() : marks.back() ^ (1ULL << rng.below(62)));
     ASSERT_FALSE(grown.find(marks.back()));
     ASSERT_EQ(grown.add(marks.back()), key_at(key));
   }
