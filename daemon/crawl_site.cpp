@@ -6,6 +6,7 @@
 #include "daemon/crawl/fixed_settings.hpp"
 #include "daemon/crawl/simulated_world.hpp"
 #include "daemon/curl_world.hpp"
+#include "daemon/real_clock.hpp"
 #include "sampling/errors.hpp"
 
 namespace saunter {

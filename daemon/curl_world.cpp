@@ -9,10 +9,14 @@
 #include <fstream>
 #include <map>
 
+#include "daemon/real_clock.hpp"
 #include "sampling/ascii.hpp"
 
 namespace saunter {
 namespace {
+
+// After decompression. A page of 1,000 full profiles is about 2 MB.
+constexpr std::size_t largest_reply_bytes = 64 << 20;
 
 struct Transfer {
   std::unique_ptr<CURL, void (*)(CURL*)> easy{curl_easy_init(), curl_easy_cleanup};
@@ -206,11 +210,6 @@ class CurlWorld final : public World {
 };
 
 }  // namespace
-
-Now real_now() {
-  return {std::chrono::floor<Duration>(std::chrono::steady_clock::now()),
-          std::chrono::floor<Duration>(std::chrono::system_clock::now())};
-}
 
 std::unique_ptr<World> make_curl_world(EventLoop& loop, Duration timeout, const std::filesystem::path& ca_file) {
   if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) throw std::runtime_error("cannot start libcurl");

@@ -8,11 +8,6 @@
 
 namespace saunter {
 
-// After decompression. A page of 1,000 full profiles is about 2 MB.
-inline constexpr std::size_t largest_reply_bytes = 64 << 20;
-
-Now real_now();
-
 // The real clock, and libcurl's multi socket interface on the event loop. `wait` returns at least once a second.
 // `timeout` covers a whole request. Redirects are left to the adapters.
 std::unique_ptr<World> make_curl_world(EventLoop& loop, Duration timeout, const std::filesystem::path& ca_file);

@@ -75,8 +75,7 @@ std::vector<Block> forecast_blocks(const PilotResult& pilot, const ForecastBasis
   if (std::isinf(growth)) {
     return {
         Paragraph{"The pilot got too few steps for a forecast. Raise --pilot; if a tenth of the budget of records or "
-                  "money is what "
-                  "ended it, that budget is too small for a verdict."}};
+                  "money is what ended it, that budget is too small for a verdict."}};
   }
   const Forecast forecast = forecast_precision(*pilot.mean_followers, static_cast<std::size_t>(pilot.rounds), growth);
   const std::int64_t requests = scaled(pilot.spent.requests, growth);

@@ -1,7 +1,6 @@
 #include "daemon/http_server.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 #include <zlib.h>
 
 #include <boost/asio/io_context.hpp>
@@ -15,6 +14,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <unordered_set>
 
+#include "daemon/log.hpp"
 #include "sampling/ascii.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/units.hpp"
@@ -197,7 +197,7 @@ class HttpServer::Connection : public std::enable_shared_from_this<Connection> {
     try {
       served_ = listener_->handler(request);
     } catch (const std::exception& error) {
-      spdlog::error("cannot answer a request: {}", error.what());
+      log_error(fmt::format("cannot answer a request: {}", error.what()));
       served_ = serving_http::plain_error(500, "The server failed; see its log.");
     }
     if (listener_->gzip && !served_.response.body.empty() && serving_http::accepts_gzip(message["accept-encoding"])) {

@@ -59,6 +59,8 @@ int fail(const std::exception& error, int status) {
 }  // namespace saunter
 
 int main(int argc, char** argv) {
+  // Counting its memory costs SQLite a lock for each allocation.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   try {
     saunter::start_logging();
     const int status = saunter::dispatch(argc, argv);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "daemon/subprocess.hpp"
@@ -17,8 +18,9 @@ class Refresher {
   Refresher(const Refresher&) = delete;
   Refresher& operator=(const Refresher&) = delete;
 
-  // Starts a refresh if the walk has moved on and one is due: they take at most a twentieth of the time.
-  void attend(std::int64_t steps, SteadyTime now);
+  // Starts a refresh if the walk has moved on and one is due: they take at most a twentieth of a core.
+  // `stored_rounds` counts the round of starts too, and is asked only when one is due.
+  void attend(const std::function<std::int64_t()>& stored_rounds, SteadyTime now);
   // Drops any work under way, and refreshes the findings alone.
   void start_afresh();
   // That refresh's exit status, once it has ended.
@@ -32,8 +34,9 @@ class Refresher {
   bool with_report_;
   std::optional<Subprocess> work_;
   bool report_follows_ = false;
-  std::int64_t refreshed_steps_ = 0;
-  SteadyTime started_;
+  std::int64_t refreshed_rounds_ = 0;
+  // Not the time that passed, which includes the seconds before a waiting daemon notices that the work has ended.
+  Duration work_time_{0};
   SteadyTime due_;
 };
 

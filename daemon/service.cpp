@@ -7,14 +7,15 @@
 #include "daemon/announcer.hpp"
 #include "daemon/crawl/crawl.hpp"
 #include "daemon/crawl_site.hpp"
-#include "daemon/curl_world.hpp"
 #include "daemon/http_server.hpp"
 #include "daemon/log.hpp"
 #include "daemon/monitor.hpp"
+#include "daemon/real_clock.hpp"
 #include "daemon/refresher.hpp"
 #include "daemon/signals.hpp"
 #include "results/findings.hpp"
 #include "sampling/errors.hpp"
+#include "storage/stored_walk.hpp"
 
 namespace saunter {
 namespace {
@@ -75,7 +76,10 @@ class Service {
     if (!announcer_.is_due(now)) return;
     const CrawlStatus status = crawl_->status();
     announcer_.announce(progress_line(status, config_.budget), now);
-    if (!stop_is_asked()) refresher_.attend(crawl_->saved_steps(), now);
+    const auto stored_rounds = [&] {
+      return static_cast<std::int64_t>(count_visits(site_.file->db) / crawl_->plan().walkers);
+    };
+    if (!stop_is_asked()) refresher_.attend(stored_rounds, now);
     // Steps through the cache, and a simulated network, never wait on the loop.
     loop_.run_for(Duration{0});
   }
@@ -109,9 +113,7 @@ class Service {
   std::optional<Estimate> review() {
     const int status = refresh();
     if (stop_is_asked()) crawl_->stop();
-    const auto estimates = read_estimates(site_.file->db);
-    const auto found = std::ranges::find(estimates, "mean_followers", &NamedEstimate::statistic);
-    return status == 0 && found != estimates.end() ? std::optional{found->estimate} : std::nullopt;
+    return status == 0 ? find_estimate(read_estimates(site_.file->db), "mean_followers") : std::nullopt;
   }
 
   void finish() {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +16,8 @@ Subprocess::Subprocess(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "saunter");
   std::vector<char*> pointers(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
+  // If whoever started us ignores it, the exit status would be thrown away.
+  std::signal(SIGCHLD, SIG_DFL);
   const pid_t parent = ::getpid();
   process_ = ::fork();
   if (process_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
@@ -39,7 +42,12 @@ Subprocess::~Subprocess() {
 
 std::optional<int> Subprocess::poll() {
   int status = 0;
-  if (!status_ && ::waitpid(process_, &status, WNOHANG) != 0) status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+  rusage usage{};
+  if (status_ || ::wait4(process_, &status, WNOHANG, &usage) == 0) return status_;
+  status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 1;
+  for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
+    cpu_time_ += Duration{1000 * time.tv_sec + time.tv_usec / 1000};
+  }
   return status_;
 }
 

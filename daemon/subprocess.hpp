@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "sampling/units.hpp"
+
 namespace saunter {
 
 // Another of saunter's commands, run beside the daemon without its standard output. It dies with this object, or with
@@ -19,10 +21,13 @@ class Subprocess {
 
   // Its exit status, once it has ended.
   std::optional<int> poll();
+  // The processor time that it took, once it has ended.
+  Duration cpu_time() const { return cpu_time_; }
 
  private:
   pid_t process_;
   std::optional<int> status_;
+  Duration cpu_time_{0};
 };
 
 }  // namespace saunter

@@ -21,4 +21,9 @@ SQLite::Database open_to_change(const std::filesystem::path& file) {
   return open_database(file, Access::write);
 }
 
+double CrawlReader::number(const std::string& query) const {
+  SQLite::Statement row{db, query};
+  return row.executeStep() ? row.getColumn(0).getDouble() : 0;
+}
+
 }  // namespace saunter

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 #include "storage/crawl_record.hpp"
 #include "storage/database.hpp"
@@ -17,6 +18,10 @@ SQLite::Database open_to_change(const std::filesystem::path& file);
 struct CrawlReader {
   explicit CrawlReader(const std::filesystem::path& file)
       : db(open_database(file, Access::read)), moment(db), record(require_crawl_record(db)) {}
+
+  // The first column of the first row; 0 if that is null or absent.
+  double number(const std::string& query) const;
+  std::int64_t count(const std::string& query) const { return static_cast<std::int64_t>(number(query)); }
 
   SQLite::Database db;
   SQLite::Transaction moment;

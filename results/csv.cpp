@@ -1,5 +1,6 @@
 #include "results/csv.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -45,13 +46,13 @@ void CsvWriter::write_text(std::string_view text) {
     out_ += '\'';
     ++formulas_defused_;
   }
-  for (const char c : text) {
-    if (c == '\0') {
-      out_ += "\uFFFD";  // R and pandas stop at a NUL
-      continue;
-    }
-    if (c == '"') out_ += c;
-    out_ += c;
+  const auto is_special = [](char c) { return c == '"' || c == '\0'; };
+  for (const auto* at = text.begin();; ++at) {
+    const auto* const special = std::find_if(at, text.end(), is_special);
+    out_.append(at, static_cast<std::size_t>(special - at));
+    if (special == text.end()) break;
+    out_ += *special == '"' ? "\"\"" : "\uFFFD";  // R and pandas stop at a NUL
+    at = special;
   }
   out_ += '"';
 }

@@ -9,10 +9,18 @@
 #include "results/export_rows.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/random.hpp"
+#include "storage/sql.hpp"
 #include "storage/views.hpp"
 
 namespace saunter {
 namespace {
+
+struct DrawSettings {
+  std::int64_t count = 0;
+  std::int64_t seed = 0;
+
+  bool operator==(const DrawSettings&) const = default;
+};
 
 struct DrawnAccount {
   double priority = 0;
@@ -54,47 +62,38 @@ std::vector<DrawnAccount> choose_by_priority(const SQLite::Database& db, std::in
   return drawn;
 }
 
-void record_draw(SQLite::Database& db, std::int64_t count, std::int64_t seed) {
+void record_draw(SQLite::Database& db, const DrawSettings& settings) {
   require_sample(db);
-  db.exec(
-      fmt::format("DELETE FROM draw; DELETE FROM drawn; INSERT INTO draw SELECT *, {}, {} FROM weighing", count, seed));
-  SQLite::Statement insert{
-      db, "INSERT INTO drawn SELECT account, ?, ?, weight, shift, packed FROM weighted WHERE account = ?"};
+  db.exec("DELETE FROM draw; DELETE FROM drawn");
+  Sql{db, "INSERT INTO draw SELECT *, ?, ? FROM weighing"}.with(settings.count, settings.seed).run();
+  Sql insert{db, "INSERT INTO drawn SELECT account, ?, ?, weight, shift, packed FROM weighted WHERE account = ?"};
   std::int64_t place = 0;
-  for (const DrawnAccount& drawn : choose_by_priority(db, count, seed)) {
-    insert.bind(1, place++);
-    insert.bind(2, drawn.chance);
-    insert.bind(3, drawn.account);
-    insert.exec();
-    insert.reset();
+  for (const DrawnAccount& drawn : choose_by_priority(db, settings.count, settings.seed)) {
+    insert.with(place++, drawn.chance, drawn.account).run();
   }
 }
 
-// Returns whether there is to be a new draw, with these settings.
-bool settle_draw(const SQLite::Database& db, const DrawRequest& request, std::int64_t& count, std::int64_t& seed) {
-  SQLite::Statement earlier{db, "SELECT asked, seed FROM draw"};
-  const bool has_earlier = earlier.executeStep();
-  if (has_earlier) {
-    count = earlier.getColumn(0).getInt64();
-    seed = earlier.getColumn(1).getInt64();
-  }
-  const bool differs = request.count.value_or(count) != count || request.seed.value_or(seed) != seed;
-  if (has_earlier && differs && !request.replace) {
-    throw UsageError(
-        fmt::format("the database has a draw with --count {} --seed {}, which someone may be labelling; "
-                    "--replace gives it up for a new one",
-                    count, seed));
-  }
-  count = request.count.value_or(count);
-  seed = request.seed.value_or(seed);
-  return !has_earlier || request.replace;
+// Empty if the earlier draw is to be repeated.
+std::optional<DrawSettings> settings_of_new_draw(const SQLite::Database& db, const CrawlRecord& record,
+                                                 const DrawRequest& request) {
+  std::optional<DrawSettings> earlier;
+  Sql{db, "SELECT asked, seed FROM draw"}.each_row([&](const Sql& row) { earlier = {row.whole(0), row.whole(1)}; });
+  const DrawSettings usual =
+      earlier.value_or(DrawSettings{usual_draw, static_cast<std::int64_t>(record.plan.random_seed >> 1)});
+  const DrawSettings wanted{request.count.value_or(usual.count), request.seed.value_or(usual.seed)};
+  if (!earlier || request.replace) return wanted;
+  if (wanted == *earlier) return std::nullopt;
+  throw UsageError(
+      fmt::format("the database has a draw with --count {} --seed {}, which someone may be labelling; "
+                  "--replace gives it up for a new one",
+                  earlier->count, earlier->seed));
 }
 
 std::int64_t write_sheet(const SQLite::Database& db, const CrawlRecord& record, const DrawRequest& request,
                          OutputFile& sheet) {
   std::vector<std::string> names{"account_id", "handle", "link", "followers", "following"};
   std::string fields;
-  for (std::size_t i = 0; i < record.fields.size(); ++i) fields += fmt::format(", json_extract(a.fields, '$[{}]')", i);
+  for (std::size_t i = 0; i < record.fields.size(); ++i) fields += ", " + field_sql(i);
   names.insert(names.end(), record.fields.begin(), record.fields.end());
   for (std::string& name : label_names(db)) names.push_back(std::move(name));
 
@@ -103,8 +102,8 @@ std::int64_t write_sheet(const SQLite::Database& db, const CrawlRecord& record, 
   csv.write_headings(names);
   SQLite::Statement row{db,
                         fmt::format("SELECT a.id, a.handle, NULL, a.followers, a.following{}{} FROM drawn d, account a "
-                                    "WHERE a.key = d.account ORDER BY d.place",
-                                    fields, label_columns_sql(db))};
+                                    "WHERE a.key = d.account AND {} ORDER BY d.place",
+                                    fields, label_columns_sql(db), is_public_sql())};
   std::vector<Cell> cells(names.size());
   std::int64_t count = 0;
   for (; row.executeStep(); ++count) {
@@ -123,12 +122,11 @@ std::int64_t write_sheet(const SQLite::Database& db, const CrawlRecord& record, 
 std::int64_t draw_accounts(const std::filesystem::path& database, const DrawRequest& request, OutputFile& sheet) {
   SQLite::Database db = open_to_change(database);
   const CrawlRecord record = require_crawl_record(db);
-  std::int64_t count = usual_draw;
-  auto seed = static_cast<std::int64_t>(record.plan.random_seed >> 1);
-  if (!settle_draw(db, request, count, seed)) return write_sheet(db, record, request, sheet);
+  const auto settings = settings_of_new_draw(db, record, request);
+  if (!settings) return write_sheet(db, record, request, sheet);
 
   WriteTransaction transaction{db};
-  record_draw(db, count, seed);
+  record_draw(db, *settings);
   const std::int64_t rows = write_sheet(db, record, request, sheet);
   // The old labels live on in the new sheet. Alone they are no random part of the new draw.
   db.exec("DELETE FROM label; DELETE FROM label_column");

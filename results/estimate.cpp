@@ -11,6 +11,7 @@
 #include "results/weighted_rows.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/estimators.hpp"
+#include "storage/views.hpp"
 
 namespace saunter {
 namespace {
@@ -50,7 +51,10 @@ GroupValue group_value(const SQLite::Column& column) {
 class ExpressionTally {
  public:
   ExpressionTally(const EstimateRequest& request, std::size_t replicates)
-      : request_(request), replicates_(replicates), group_shares_(replicates) {}
+      : request_(request),
+        replicates_(replicates),
+        group_shares_(replicates),
+        is_share_(!parse_number(request.expression)) {}
 
   void add(const WeightedRows& rows) {
     GroupTally& group = group_of(request_.by ? group_value(rows.row().getColumn(1)) : GroupValue{});
@@ -65,24 +69,26 @@ class ExpressionTally {
       refuse_value(request_, value);
     }
     all_whole_ = all_whole_ && type == SQLite::INTEGER;
+    const double number = value.getDouble();
+    is_share_ = is_share_ && (number == 0 || number == 1);
     ++group.accounts;
     if (request_.quantiles.empty()) {
-      group.mean.add(value.getDouble(), rows.weight(), rows.replicates());
+      group.mean.add(number, rows.weight(), rows.replicates());
     } else {
-      group.distribution.add(value.getDouble(), rows.weight(), rows.replicates());
+      group.distribution.add(number, rows.weight(), rows.replicates());
     }
   }
 
-  std::vector<EstimateRow> results(Verdict verdict) const {
+  std::vector<EstimateRow> results(CrawlQuality crawl) const {
     std::vector<EstimateRow> rows;
     for (const auto& [value, group] : groups_) {
       EstimateRow row{.group = value, .accounts = group.accounts, .nulls = group.nulls};
-      if (request_.by) row.group_share = group_shares_.share_between(group.number, group.number + 1, verdict);
-      row.estimate = group.mean.result(verdict);
+      if (request_.by) row.group_share = group_shares_.share_between(group.number, group.number + 1, crawl);
+      row.estimate = is_share_ ? group.mean.share(crawl) : group.mean.result(crawl);
       if (request_.quantiles.empty()) rows.push_back(row);
       for (const double quantile : request_.quantiles) {
         row.quantile = quantile;
-        row.estimate = group.distribution.result(quantile, verdict);
+        row.estimate = group.distribution.result(quantile, crawl);
         rows.push_back(row);
       }
     }
@@ -104,6 +110,7 @@ class ExpressionTally {
   std::size_t replicates_;
   std::map<GroupValue, GroupTally> groups_;
   QuantileEstimator group_shares_;
+  bool is_share_;  // every value is 1 or 0, and the expression is not a bare number
   bool all_whole_ = true;
 };
 
@@ -112,6 +119,14 @@ Frame frame_of_request(const CrawlReader& crawl, const EstimateRequest& request)
   if (request.by) frame = std::max(frame, frame_of_expression(crawl, *request.by));
   if (request.where) frame = std::max(frame, frame_of_expression(crawl, *request.where));
   return frame;
+}
+
+// Labels are a census only if they were drawn from one, and every account has one.
+bool frame_is_census(const CrawlReader& crawl, Frame frame, const Weighing& weighing) {
+  const std::int64_t accounts =
+      frame == Frame::sample ? weighing.accounts : crawl.count("SELECT count(*) " + labelled_rows_sql());
+  return weighing.visits == read_weighing(crawl.db).value_or(Weighing{}).visits &&
+         is_whole_population(accounts, find_estimate(read_estimates(crawl.db), "population_size"));
 }
 
 }  // namespace
@@ -132,7 +147,8 @@ EstimateResult estimate_from(const std::filesystem::path& database, const Estima
     if (error.getErrorCode() != 1) throw;  // SQLITE_ERROR: an overflow or malformed JSON, say
     throw UsageError(printable(fmt::format("the expression fails for some accounts: {}", error.what())));
   }
-  result.rows = tally.results(result.weighing.diagnosis.verdict);
+  result.rows =
+      tally.results({result.weighing.diagnosis.verdict, frame_is_census(crawl, result.frame, result.weighing)});
   if (result.rows.empty()) throw UsageError("no account of the sample meets --where");
   if (std::ranges::all_of(result.rows, [](const EstimateRow& row) { return row.accounts == 0; })) {
     throw UsageError(printable(request.expression) + " is null for every account; this network may not state it");

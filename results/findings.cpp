@@ -70,6 +70,15 @@ std::vector<NamedEstimate> read_estimates(const SQLite::Database& db) {
   return estimates;
 }
 
+std::optional<Estimate> find_estimate(std::span<const NamedEstimate> estimates, std::string_view statistic) {
+  const auto found = std::ranges::find(estimates, statistic, &NamedEstimate::statistic);
+  return found == estimates.end() ? std::nullopt : std::optional{found->estimate};
+}
+
+bool is_whole_population(std::int64_t accounts, const std::optional<Estimate>& population_size) {
+  return population_size && population_size->high == static_cast<double>(accounts);
+}
+
 std::vector<CcdfPoint> read_follower_ccdf(const SQLite::Database& db) {
   std::vector<CcdfPoint> points;
   SQLite::Statement row{db, "SELECT at_least, share, low, high FROM follower_ccdf ORDER BY at_least"};

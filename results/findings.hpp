@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,10 @@ struct NamedEstimate {
 
 // The rows of `estimates`.
 std::vector<NamedEstimate> read_estimates(const SQLite::Database& db);
+std::optional<Estimate> find_estimate(std::span<const NamedEstimate> estimates, std::string_view statistic);
+
+// Whether the population is known to have no more than so many accounts.
+bool is_whole_population(std::int64_t accounts, const std::optional<Estimate>& population_size);
 
 struct CcdfPoint {
   std::int64_t at_least = 0;

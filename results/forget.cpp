@@ -61,10 +61,6 @@ Forgotten erase_found(SQLite::Database& db, const AccountsFound& found) {
       erase_account(db, key_at(next), AccountState::forgotten, marker(id));
     }
   }
-  db.exec(
-      fmt::format("DELETE FROM drawn WHERE (SELECT state FROM account WHERE key = account) = {};"
-                  "DELETE FROM label WHERE account NOT IN (SELECT account FROM drawn)",
-                  static_cast<int>(AccountState::forgotten)));
   clear_findings(db);
   // A refresh that began before now sees this change, and starts again.
   write_meta(db, "forgettings", std::to_string(std::stoll(read_meta(db, "forgettings").value_or("0")) + 1));

@@ -24,13 +24,14 @@ constexpr std::size_t most_label_columns = 500;
 class DrawnDirectory {
  public:
   explicit DrawnDirectory(const SQLite::Database& db) : db_(db), marker_(db) {
-    Sql{db, "SELECT key, id, lower(handle) FROM drawn JOIN account ON key = account"}.each_row([&](const Sql& row) {
-      by_id_.emplace(row.text(1), row.whole<AccountKey>(0));
-      if (!row.text(2).empty()) by_handle_.emplace(row.text(2), row.whole<AccountKey>(0));
-    });
+    Sql{db, "SELECT key, id, lower(handle) FROM drawn JOIN account ON key = account WHERE id IS NOT NULL"}.each_row(
+        [&](const Sql& row) {
+          by_id_.emplace(row.text(1), row.whole<AccountKey>(0));
+          if (!row.text(2).empty()) by_handle_.emplace(row.text(2), row.whole<AccountKey>(0));
+        });
   }
 
-  // Empty for an account that has been forgotten since.
+  // Empty for an account that has been erased since.
   std::optional<AccountKey> find(const LabelSheet::Row& row) const {
     const std::string handle = ascii_lower(row.handle.substr(row.handle.starts_with('@') ? 1 : 0));
     std::optional<AccountKey> named;
@@ -42,7 +43,7 @@ class DrawnDirectory {
     // A spreadsheet keeps only 15 digits of an id.
     if (named) return named;
     if (!row.id_fault.empty()) throw UsageError(row.id_fault);
-    if (is_forgotten(row.id)) return std::nullopt;
+    if (is_erased(row.id)) return std::nullopt;
     if (row.id.empty() && row.handle.empty()) refuse(row, "this row has labels, but names no account");
     const bool may_be_rounded = row.id.size() > 15 && row.id.ends_with('0');
     refuse(row, fmt::format("\"{}\" is not in this database's draw; {}", row.id.empty() ? row.handle : row.id,
@@ -55,7 +56,7 @@ class DrawnDirectory {
     throw UsageError(printable(fmt::format("{}: {}", row.origin, cause)));
   }
 
-  bool is_forgotten(const std::string& id) const {
+  bool is_erased(const std::string& id) const {
     bool found = false;
     Sql{db_, "SELECT 1 FROM account WHERE mark = ?"}.with(marker_(id)).each_row([&](const Sql&) { found = true; });
     return found;

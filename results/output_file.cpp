@@ -99,4 +99,10 @@ void OutputFile::finish() {
   if (draft_) draft_->put_in_place();
 }
 
+void write_output(const std::filesystem::path& target, std::string text, const std::filesystem::path& database) {
+  OutputFile out{target, database};
+  out.text() = std::move(text);
+  out.finish();
+}
+
 }  // namespace saunter

@@ -48,4 +48,7 @@ class OutputFile {
   std::string text_;
 };
 
+// For a text that is whole already.
+void write_output(const std::filesystem::path& target, std::string text, const std::filesystem::path& database = {});
+
 }  // namespace saunter

@@ -5,7 +5,9 @@
 #include "results/crawl_reader.hpp"
 #include "results/standard_estimates.hpp"
 #include "storage/packed_weights.hpp"
+#include "storage/sql.hpp"
 #include "storage/stored_walk.hpp"
+#include "storage/views.hpp"
 
 namespace saunter {
 namespace {
@@ -54,54 +56,29 @@ FreshFindings work_out_findings(const std::filesystem::path& database) {
 
 void write_weights(SQLite::Database& db, const FreshFindings& fresh) {
   const Weights& weights = fresh.weights;
-  SQLite::Statement account{db, "INSERT INTO weighted VALUES (?, ?, ?, ?)"};
+  Sql account{db, "INSERT INTO weighted VALUES (?, ?, ?, ?)"};
   Rng rng{0};
   PackedWeights packed;
   for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
     pack_weights(weights.replicates_of(row), rng, packed);
-    account.bind(1, static_cast<std::int64_t>(weights.accounts[row]));
-    account.bind(2, weights.weight[row]);
-    account.bind(3, packed.shift);
-    account.bindNoCopy(4, packed.text);
-    account.exec();
-    account.reset();
+    account.with(weights.accounts[row], weights.weight[row], packed.shift, packed.text).run();
   }
-  SQLite::Statement replicate{db, "INSERT INTO replicate(scale) VALUES (?)"};
-  for (const double scale : fresh.scales) {
-    replicate.bind(1, scale);
-    replicate.exec();
-    replicate.reset();
-  }
-  SQLite::Statement weighing{db, "INSERT INTO weighing VALUES (unixepoch(), ?, ?, ?, ?)"};
-  weighing.bind(1, fresh.visits);
-  weighing.bind(2, static_cast<std::int64_t>(weights.accounts.size()));
-  weighing.bind(3, static_cast<int>(weights.diagnosis.verdict));
-  weighing.bind(4, fmt::format("{}", fmt::join(weights.diagnosis.advice, "\n")));
-  weighing.exec();
-}
-
-// Binds value, low and high after the first parameter, and runs the statement.
-void insert_interval(SQLite::Statement& insert, const Estimate& estimate) {
-  insert.bind(2, estimate.value);
-  if (estimate.low) insert.bind(3, *estimate.low);
-  if (estimate.high) insert.bind(4, *estimate.high);
-  insert.exec();
-  insert.reset();
-  insert.clearBindings();
+  Sql replicate{db, "INSERT INTO replicate(scale) VALUES (?)"};
+  for (const double scale : fresh.scales) replicate.with(scale).run();
+  const std::string advice = fmt::format("{}", fmt::join(weights.diagnosis.advice, "\n"));
+  Sql{db, "INSERT INTO weighing VALUES (unixepoch(), ?, ?, ?, ?)"}
+      .with(fresh.visits, weights.accounts.size(), weights.diagnosis.verdict, advice)
+      .run();
 }
 
 void write_estimates(SQLite::Database& db, const StandardEstimates& standard) {
-  SQLite::Statement row{db, "INSERT INTO estimates VALUES (?, ?, ?, ?, ?, ?)"};
+  Sql row{db, "INSERT INTO estimates VALUES (?, ?, ?, ?, ?, ?)"};
   for (const auto& [statistic, estimate] : standard.estimates) {
-    row.bind(1, statistic);
-    row.bind(5, estimate.ess);
-    row.bind(6, std::string{name_of(estimate.verdict)});
-    insert_interval(row, estimate);
+    row.with(statistic, estimate.value, estimate.low, estimate.high, estimate.ess, name_of(estimate.verdict)).run();
   }
-  SQLite::Statement point{db, "INSERT INTO follower_ccdf VALUES (?, ?, ?, ?)"};
+  Sql point{db, "INSERT INTO follower_ccdf VALUES (?, ?, ?, ?)"};
   for (const auto& [at_least, share] : standard.follower_ccdf) {
-    point.bind(1, at_least);
-    insert_interval(point, share);
+    point.with(at_least, share.value, share.low, share.high).run();
   }
 }
 
@@ -120,18 +97,18 @@ Refreshed refresh_findings(const std::filesystem::path& database) {
       write_estimates(db, fresh.standard);
       transaction.commit();
     }
-    Refreshed refreshed{.diagnosis = fresh.weights.diagnosis};
-    for (const auto& [statistic, estimate] : fresh.standard.estimates) {
-      if (statistic == "mean_followers") refreshed.mean_followers = estimate;
-    }
-    return refreshed;
+    return {find_estimate(fresh.standard.estimates, "mean_followers")};
   }
 }
 
 void clear_findings(SQLite::Database& db) {
   db.exec(
-      "DELETE FROM weighing; DELETE FROM weighted; DELETE FROM replicate; DELETE FROM estimates; DELETE FROM "
-      "follower_ccdf");
+      "DELETE FROM weighing; DELETE FROM weighted; DELETE FROM replicate; "
+      "DELETE FROM estimates; DELETE FROM follower_ccdf");
+  db.exec(
+      fmt::format("DELETE FROM drawn WHERE NOT EXISTS (SELECT 1 FROM account a WHERE a.key = drawn.account AND {}); "
+                  "DELETE FROM label WHERE account NOT IN (SELECT account FROM drawn)",
+                  is_public_sql()));
 }
 
 }  // namespace saunter

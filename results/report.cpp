@@ -52,18 +52,6 @@ ReportSource::ReportSource(const std::filesystem::path& database, bool figures)
       graph(open_stored_graph(crawl.db, plan().max_degree)),
       spent(total_spending(crawl.db)) {}
 
-std::optional<Estimate> ReportSource::estimate(std::string_view statistic) const {
-  for (const NamedEstimate& row : estimates) {
-    if (row.statistic == statistic) return row.estimate;
-  }
-  return std::nullopt;
-}
-
-std::int64_t ReportSource::count(const std::string& query) const {
-  SQLite::Statement row{crawl.db, query};
-  return row.executeStep() ? row.getColumn(0).getInt64() : 0;
-}
-
 std::string html_report(const std::filesystem::path& database) { return html_page(report_document(database, true)); }
 
 std::string text_report(const std::filesystem::path& database) { return plain_text(report_document(database, false)); }

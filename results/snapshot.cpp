@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "results/crawl_reader.hpp"
 #include "results/findings.hpp"
 #include "results/output_file.hpp"
@@ -9,6 +11,7 @@
 #include "sampling/errors.hpp"
 #include "storage/crawl_lock.hpp"
 #include "storage/stored_walk.hpp"
+#include "storage/views.hpp"
 
 namespace saunter {
 namespace {
@@ -21,6 +24,12 @@ void check_replaceable(const SQLite::Database& source, const std::filesystem::pa
   if (!is_earlier || CrawlLock::is_held(copy)) {
     throw UsageError(
         fmt::format("{} is not an earlier snapshot of this crawl, so it was left as it is", copy.string()));
+  }
+  const std::vector<std::string> kept = label_names(source);
+  for (const std::string& name : label_names(old)) {
+    if (std::ranges::count(kept, name) > 0) continue;
+    throw UsageError(fmt::format("{} has the label {}, which this crawl lacks; choose another name, or remove it",
+                                 copy.string(), name));
   }
 }
 

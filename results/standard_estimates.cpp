@@ -49,12 +49,12 @@ class CategoryTally {
     shares_.add(static_cast<double>(found->second.number), weight.whole, weight.replicates);
   }
 
-  void append_to(std::vector<NamedEstimate>& estimates, Verdict verdict) const {
+  void append_to(std::vector<NamedEstimate>& estimates, CrawlQuality crawl) const {
     if (categories_.size() > most_categories) return;
     for (const auto& [value, category] : categories_) {
       if (category.accounts < least_accounts_ || value.size() > longest_category) continue;
       const auto number = static_cast<double>(category.number);
-      estimates.push_back({prefix_ + value, shares_.share_between(number, number + 1, verdict)});
+      estimates.push_back({prefix_ + value, shares_.share_between(number, number + 1, crawl)});
     }
   }
 
@@ -91,7 +91,7 @@ class StandardTally {
 
   static std::string query(const CrawlRecord& record) {
     std::string fields;
-    for (std::size_t i = 0; i < record.fields.size(); ++i) fields += fmt::format(", json_extract(fields, '$[{}]')", i);
+    for (std::size_t i = 0; i < record.fields.size(); ++i) fields += ", " + field_sql(i);
     return fmt::format(
         "SELECT key, followers, following, {} <> 0, created_at, posts, verified, protected{} "
         "FROM account a ORDER BY key",
@@ -117,38 +117,39 @@ class StandardTally {
   }
 
   StandardEstimates result(const Weights& weights) const {
-    const Verdict verdict = weights.diagnosis.verdict;
+    const CrawlQuality crawl{weights.diagnosis.verdict,
+                             is_whole_population(std::ssize(weights.accounts), weights.population_size)};
     StandardEstimates found;
     auto& rows = found.estimates;
     const auto add_counts = [&](const std::string& name, const CountTally& tally) {
-      rows.push_back({"mean_" + name, tally.mean.result(verdict)});
-      rows.push_back({"median_" + name, tally.distribution.result(0.5, verdict)});
+      rows.push_back({"mean_" + name, tally.mean.result(crawl)});
+      rows.push_back({"median_" + name, tally.distribution.result(0.5, crawl)});
     };
     add_counts("followers", followers_);
     add_counts("following", following_);
     add_counts("posts", posts_);
     if (weights.reciprocity) rows.push_back({"reciprocity", *weights.reciprocity});
     if (weights.population_size) rows.push_back({"population_size", *weights.population_size});
-    rows.push_back({"share_verified", verified_.result(verdict)});
-    rows.push_back({"share_protected", protected_.result(verdict)});
-    rows.push_back({"share_not_visitable", unvisitable_.result(verdict)});
+    rows.push_back({"share_verified", verified_.share(crawl)});
+    rows.push_back({"share_protected", protected_.share(crawl)});
+    rows.push_back({"share_not_visitable", unvisitable_.share(crawl)});
     for (std::int64_t least = 1; static_cast<double>(least) <= followers_.largest; least *= 10) {
-      rows.push_back({fmt::format("share_followers_at_least_{}", least), share_with_followers(least, verdict)});
+      rows.push_back({fmt::format("share_followers_at_least_{}", least), share_with_followers(least, crawl)});
     }
-    years_.append_to(rows, verdict);
-    for (const CategoryTally& field : fields_) field.append_to(rows, verdict);
+    years_.append_to(rows, crawl);
+    for (const CategoryTally& field : fields_) field.append_to(rows, crawl);
     std::erase_if(rows, [](const NamedEstimate& row) { return !std::isfinite(row.estimate.value); });
 
     for (std::int64_t least = 1; static_cast<double>(least) <= followers_.largest; least += 1 + least / 6) {
-      const Estimate share = share_with_followers(least, verdict);
+      const Estimate share = share_with_followers(least, crawl);
       if (std::isfinite(share.value)) found.follower_ccdf.push_back({least, share});
     }
     return found;
   }
 
  private:
-  Estimate share_with_followers(std::int64_t least, Verdict verdict) const {
-    return followers_.distribution.share_between(static_cast<double>(least), no_ceiling, verdict);
+  Estimate share_with_followers(std::int64_t least, CrawlQuality crawl) const {
+    return followers_.distribution.share_between(static_cast<double>(least), no_ceiling, crawl);
   }
 
   CountTally followers_;

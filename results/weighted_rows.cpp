@@ -20,20 +20,15 @@ enum HiddenColumn : std::uint8_t {
   hidden_columns
 };
 
-double single_number(const SQLite::Database& db, const char* query) {
-  SQLite::Statement row{db, query};
-  return row.executeStep() ? row.getColumn(0).getDouble() : 0;
-}
-
 }  // namespace
 
 std::string frame_sql(const CrawlReader& crawl, Frame frame) {
   if (frame == Frame::sample) {
     return fmt::format(
-        "(SELECT {}, w.weight AS saunter_weight, shift AS saunter_shift, packed AS saunter_packed, 1 AS "
-        "saunter_chance, "
-        "a.key AS saunter_place FROM weighted w CROSS JOIN account a WHERE a.key = w.account) AS sample",
-        sample_columns_sql(crawl.record, "w.weight"));
+        "(SELECT {}, w.weight AS saunter_weight, shift AS saunter_shift, packed AS saunter_packed, "
+        "1 AS saunter_chance, a.key AS saunter_place "
+        "FROM weighted w CROSS JOIN account a WHERE a.key = w.account AND {}) AS sample",
+        sample_columns_sql(crawl.record, "w.weight"), is_public_sql());
   }
   return fmt::format(
       "(SELECT {}{}, d.weight AS saunter_weight, shift AS saunter_shift, packed AS saunter_packed, "
@@ -49,10 +44,10 @@ WeightedRows::WeightedRows(const CrawlReader& crawl, Frame frame, const std::str
                                   columns, frame_sql(crawl, frame), condition)),
       columns_(rows_.getColumnCount() - hidden_columns) {
   const bool is_sample = frame == Frame::sample;
-  replicates_.resize(static_cast<std::size_t>(single_number(
-      crawl.db, is_sample ? "SELECT count(*) FROM replicate" : "SELECT length(packed) / 2 FROM drawn LIMIT 1")));
+  replicates_.resize(static_cast<std::size_t>(
+      crawl.count(is_sample ? "SELECT count(*) FROM replicate" : "SELECT length(packed) / 2 FROM drawn LIMIT 1")));
   if (is_sample) return;
-  labelled_share_ = single_number(crawl.db, "SELECT avg(account IN (SELECT account FROM label)) FROM drawn");
+  labelled_share_ = crawl.number("SELECT avg(account IN (SELECT account FROM label)) FROM drawn");
 }
 
 bool WeightedRows::next() {

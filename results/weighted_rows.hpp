@@ -20,7 +20,6 @@ class WeightedRows {
 
   bool next();
   const SQLite::Statement& row() const { return rows_; }
-  int columns() const { return columns_; }
   double weight() const { return weight_; }
   // They lack a factor for each replicate, which cancels in every mean and quantile.
   std::span<const float> replicates() const { return replicates_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/beta.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 #include <limits>
@@ -15,6 +16,17 @@ constexpr double least_effective_size = 10;
 
 Verdict without_convergence(Verdict verdict) {
   return verdict == Verdict::converged ? Verdict::not_converged : verdict;
+}
+
+// Korn and Graubard (1998): Clopper and Pearson's interval for as many independent draws as the sample is worth, less
+// an allowance for the few degrees of freedom.
+void set_binomial_interval(Estimate& share, std::size_t replicates) {
+  constexpr double normal_factor = 1.959963984540054;
+  const double draws = share.ess * std::pow(normal_factor / interval_factor(replicates), 2);
+  const double yes = draws * share.value;
+  const double no = draws * (1 - share.value);
+  share.low = yes > 0 ? boost::math::ibeta_inv(yes, no + 1, 0.025) : 0;
+  share.high = no > 0 ? boost::math::ibeta_inv(yes + 1, no, 0.975) : 1;
 }
 
 }  // namespace
@@ -56,11 +68,13 @@ void MeanEstimator::add_group(double value, double weight, double squared_weight
   accumulate(value, weight, squared_weights, replicate_weights);
 }
 
-Estimate MeanEstimator::result(Verdict crawl_verdict) const {
-  Estimate estimate{.value = no_value, .verdict = without_convergence(crawl_verdict)};
+Estimate MeanEstimator::result(CrawlQuality crawl) const {
+  Estimate estimate{.value = no_value, .verdict = without_convergence(crawl.verdict)};
   if (whole_.weight <= 0) return estimate;
   const double mean = whole_.weighted_value / whole_.weight;
   estimate.value = *origin_ + mean;
+  const double even_accounts = whole_.weight * whole_.weight / squared_weights_;
+  if (crawl.is_census) return {estimate.value, estimate.value, estimate.value, even_accounts, crawl.verdict};
   if (replicates_.size() < 2) return estimate;
 
   std::vector<double> means;
@@ -75,9 +89,18 @@ Estimate MeanEstimator::result(Verdict crawl_verdict) const {
 
   // Where the replicates do not differ, as for a constant, the weights alone say how much was seen.
   const double spread = std::max(weighted_squares_ / whole_.weight - mean * mean, 0.0);
-  const double even_accounts = whole_.weight * whole_.weight / squared_weights_;
   estimate.ess = variance > spread * 1e-12 && spread > 0 ? spread / variance : even_accounts;
-  if (std::min(estimate.ess, even_accounts) >= least_effective_size) estimate.verdict = crawl_verdict;
+  if (std::min(estimate.ess, even_accounts) >= least_effective_size) estimate.verdict = crawl.verdict;
+  return estimate;
+}
+
+Estimate MeanEstimator::share(CrawlQuality crawl) const {
+  Estimate estimate = result(crawl);
+  if (!estimate.low || crawl.is_census) return estimate;
+  const double rarer_answers = estimate.ess * std::min(estimate.value, 1 - estimate.value);
+  if (rarer_answers < least_effective_size || *estimate.low < 0 || *estimate.high > 1) {
+    set_binomial_interval(estimate, replicates_.size());
+  }
   return estimate;
 }
 
@@ -110,23 +133,23 @@ void QuantileEstimator::add(double value, double weight, std::span<const float> 
   }
 }
 
-Estimate QuantileEstimator::share_between(double low, double high, Verdict crawl_verdict) const {
+Estimate QuantileEstimator::share_between(double low, double high, CrawlQuality crawl) const {
   const Table& table = *table_;
-  MeanEstimator share{table.replicates};
+  MeanEstimator inside{table.replicates};
   for (const auto& [value, row] : table.rows) {
     const auto sums = std::span{table.sums}.subspan(row * table.width(), table.width());
-    share.add_group(low <= value && value < high ? 1 : 0, sums[0], sums[1], sums.subspan(2));
+    inside.add_group(low <= value && value < high ? 1 : 0, sums[0], sums[1], sums.subspan(2));
   }
-  return share.result(crawl_verdict);
+  return inside.share(crawl);
 }
 
-Estimate QuantileEstimator::result(double share, Verdict crawl_verdict) const {
+Estimate QuantileEstimator::result(double share, CrawlQuality crawl) const {
   const Table& table = *table_;
   std::vector<std::pair<double, std::uint32_t>> sorted(table.rows.begin(), table.rows.end());
   std::ranges::sort(sorted);
   double total = 0;
   for (const auto& [value, row] : sorted) total += table.weight(row);
-  if (total <= 0) return {.value = no_value, .verdict = without_convergence(crawl_verdict)};
+  if (total <= 0) return {.value = no_value, .verdict = without_convergence(crawl.verdict)};
 
   const auto value_at = [&](double wanted) {
     double below = 0;
@@ -138,13 +161,16 @@ Estimate QuantileEstimator::result(double share, Verdict crawl_verdict) const {
   };
   const double quantile = value_at(share);
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  const Estimate reached = share_between(-infinity, std::nextafter(quantile, infinity), crawl_verdict);
+  // Everybody is at or below the largest value, so there only the share below it shows the error.
+  const double bound = quantile < sorted.back().first ? std::nextafter(quantile, infinity) : quantile;
+  const Estimate reached = share_between(-infinity, bound, crawl);
   Estimate estimate{.value = quantile, .ess = reached.ess, .verdict = reached.verdict};
-  if (reached.high) {
-    const double half_width = *reached.high - reached.value;
-    estimate.low = value_at(share - half_width);
-    estimate.high = value_at(share + half_width);
-  }
+  if (!reached.high) return estimate;
+  estimate.low = value_at(share - (reached.value - *reached.low));
+  estimate.high = value_at(share + (*reached.high - reached.value));
+  // The chance that not one of so many draws lies beyond the true quantile.
+  const double all_on_one_side = std::pow(std::max(share, 1 - share), reached.ess);
+  if (all_on_one_side > 0.025 && !crawl.is_census) estimate.verdict = without_convergence(estimate.verdict);
   return estimate;
 }
 

@@ -16,6 +16,12 @@ double interval_factor(std::size_t replicates);
 // mse = TRUE).
 double jackknife_variance(double value, std::span<const double> replicate_values);
 
+// What an estimate takes over from the crawl as a whole.
+struct CrawlQuality {
+  Verdict verdict = Verdict::not_converged;
+  bool is_census = false;  // the sample is the whole population, so every estimate is exact
+};
+
 // The mean of a variable over the accounts that are added, which may be any part of the sample.
 class MeanEstimator {
  public:
@@ -25,7 +31,11 @@ class MeanEstimator {
   // Many accounts with one value: their summed weights, and the sum of their squared weights.
   void add_group(double value, double weight, double squared_weights, std::span<const double> replicate_weights);
   // The value is NaN if nothing with weight was added. There is no interval if some replicate has no weight.
-  Estimate result(Verdict crawl_verdict) const;
+  Estimate result(CrawlQuality crawl) const;
+  Estimate result(Verdict crawl_verdict) const { return result(CrawlQuality{crawl_verdict}); }
+  // The same for a variable that is 1 or 0. Where one of the two is rare or absent, the interval is Korn and
+  // Graubard's, which stays within [0, 1] and always has a width.
+  Estimate share(CrawlQuality crawl) const;
 
  private:
   template <class Number>
@@ -52,10 +62,11 @@ class QuantileEstimator {
   ~QuantileEstimator();
 
   void add(double value, double weight, std::span<const float> replicate_weights);
-  // The least value with at least this share of the weight at or below it.
-  Estimate result(double share, Verdict crawl_verdict) const;
-  // The share with low <= value < high: what a MeanEstimator gives for that yes/no variable.
-  Estimate share_between(double low, double high, Verdict crawl_verdict) const;
+  // The least value with at least this share of the weight at or below it. It is not converged if it may well lie
+  // beyond the values that were seen.
+  Estimate result(double share, CrawlQuality crawl) const;
+  // The share with low <= value < high, as `MeanEstimator::share` gives it.
+  Estimate share_between(double low, double high, CrawlQuality crawl) const;
 
  private:
   struct Table;

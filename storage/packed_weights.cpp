@@ -44,8 +44,8 @@ void unpack_weights(int shift, std::string_view text, std::span<float> out) {
 
 std::string unpack_weight_sql() {
   return fmt::format(
-      "(unicode(substr(packed, 2 * replicate - 1)) * {}.0 + unicode(substr(packed, 2 * replicate)) - {}) / (1 << "
-      "shift)",
+      "(unicode(substr(packed, 2 * replicate - 1)) * {}.0 + unicode(substr(packed, 2 * replicate)) - {}) "
+      "/ (1 << shift)",
       character_base, character_offset);
 }
 

@@ -21,9 +21,16 @@ std::string time_column(std::string_view name) {
 std::string attribute_columns(const CrawlRecord& record) {
   std::string sql = time_column("created_at") + ", a.posts AS posts, a.verified AS verified, a.protected AS protected";
   for (std::size_t i = 0; i < record.fields.size(); ++i) {
-    sql += fmt::format(", json_extract(a.fields, '$[{}]') AS {}", i, quoted_name(record.fields[i]));
+    sql += fmt::format(", {} AS {}", field_sql(i), quoted_name(record.fields[i]));
   }
   return sql;
+}
+
+std::string account_columns_sql(const CrawlRecord& record) {
+  const auto public_states = std::span{account_state_names}.first(static_cast<std::size_t>(AccountState::outside));
+  return fmt::format(
+      "a.id AS account_id, a.handle AS handle, a.followers AS followers, a.following AS following, {} AS state, {}, {}",
+      case_of_names(state_number_sql(record), public_states), time_column("fetched_at"), attribute_columns(record));
 }
 
 std::string visits_view(const CrawlRecord& record) {
@@ -90,12 +97,7 @@ std::string state_number_sql(const CrawlRecord& record) {
       record.plan.max_degree, static_cast<int>(AccountState::too_large));
 }
 
-std::string account_columns_sql(const CrawlRecord& record) {
-  const auto public_states = std::span{account_state_names}.first(static_cast<std::size_t>(AccountState::outside));
-  return fmt::format(
-      "a.id AS account_id, a.handle AS handle, a.followers AS followers, a.following AS following, {} AS state, {}, {}",
-      case_of_names(state_number_sql(record), public_states), time_column("fetched_at"), attribute_columns(record));
-}
+std::string field_sql(std::size_t place) { return fmt::format("json_extract(a.fields, '$[{}]')", place); }
 
 std::string sample_columns_sql(const CrawlRecord& record, std::string_view weight) {
   return fmt::format(
@@ -122,7 +124,8 @@ std::string label_columns_sql(const SQLite::Database& db) {
 }
 
 std::string labelled_rows_sql() {
-  return "FROM drawn d, account a WHERE a.key = d.account AND d.account IN (SELECT account FROM label)";
+  return "FROM drawn d, account a WHERE a.key = d.account AND d.account IN (SELECT account FROM label) AND " +
+         is_public_sql();
 }
 
 std::string labelled_weight_sql() {

@@ -16,7 +16,8 @@ void create_views(SQLite::Database& db);
 // over the table `account`, under the name `a` unless it says otherwise.
 std::string is_public_sql(std::string_view account = "a");
 std::string state_number_sql(const CrawlRecord& record);
-std::string account_columns_sql(const CrawlRecord& record);
+// The field at this place in `CrawlRecord::fields`.
+std::string field_sql(std::size_t place);
 std::string sample_columns_sql(const CrawlRecord& record, std::string_view weight);
 // Each label, with a comma before it.
 std::string label_columns_sql(const SQLite::Database& db);

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <fstream>
 
 #include "adapters/mock/simulated_network.hpp"
 #include "daemon/commands/all.hpp"
-#include "daemon/curl_world.hpp"
 #include "daemon/http_server.hpp"
 #include "daemon/log.hpp"
+#include "daemon/real_clock.hpp"
 #include "daemon/service.hpp"
 #include "daemon/signals.hpp"
 #include "results/document.hpp"
 #include "results/findings.hpp"
+#include "results/output_file.hpp"
 #include "results/report.hpp"
 #include "sampling/errors.hpp"
 #include "sampling/generators.hpp"
@@ -75,13 +75,12 @@ std::string demo_figure(double value) {
 Table demo_table(const Graph& graph, const std::vector<NamedEstimate>& ours, const std::vector<NamedEstimate>& naive) {
   Table table{.head = {"", "Truth", "saunter", "95% interval", "Breadth-first crawl"}};
   for (const DemoRow& row : true_values(graph)) {
-    const auto our = std::ranges::find(ours, row.statistic, &NamedEstimate::statistic);
-    const auto their = std::ranges::find(naive, row.statistic, &NamedEstimate::statistic);
-    if (our == ours.end()) continue;
-    const Estimate& found = our->estimate;
-    table.rows.push_back({std::string{row.title}, demo_figure(row.truth), demo_figure(found.value),
-                          found.low && found.high ? demo_figure(*found.low) + " to " + demo_figure(*found.high) : "",
-                          their == naive.end() ? "" : demo_figure(their->estimate.value)});
+    const auto our = find_estimate(ours, row.statistic);
+    const auto their = find_estimate(naive, row.statistic);
+    if (!our) continue;
+    table.rows.push_back({std::string{row.title}, demo_figure(row.truth), demo_figure(our->value),
+                          our->low && our->high ? demo_figure(*our->low) + " to " + demo_figure(*our->high) : "",
+                          their ? demo_figure(their->value) : ""});
   }
   return table;
 }
@@ -108,8 +107,7 @@ int run_demo(const Arguments& arguments) {
   if (!naive) return 0;
 
   const std::filesystem::path page = folder / "report.html";
-  if (!(std::ofstream(page) << html_report(folder / "demo.db")))
-    throw std::runtime_error("cannot write " + page.string());
+  write_output(page, html_report(folder / "demo.db"));
   fmt::print("\nTwo crawls of {} requests each:\n\n{}\n", count_text(demo_requests),
              plain_text(demo_table(*graph, *ours, *naive)));
   fmt::print("The full report is {}. To query the sample:\n  sqlite3 {} 'SELECT sum(weight * followers) FROM sample'\n",

@@ -11,6 +11,7 @@
 #include "config/graph_file.hpp"
 #include "daemon/commands/all.hpp"
 #include "daemon/http_server.hpp"
+#include "daemon/real_clock.hpp"
 
 namespace saunter {
 namespace {
@@ -36,7 +37,7 @@ Served serve_mock_request(SimulatedNetwork& network, const HttpRequest& request)
     if (parsed.has_path("_mock/tally")) return {{200, json, tally_json(network.tally())}};
     if (parsed.has_path("_mock/health")) return {{200, json, "{\"status\":\"ok\"}\n"}};
   }
-  return network.serve(request, std::chrono::floor<Duration>(std::chrono::system_clock::now()));
+  return network.serve(request, real_now().wall);
 }
 
 int run_mock(const Arguments& arguments) {

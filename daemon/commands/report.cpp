@@ -8,9 +8,9 @@ namespace {
 
 int run_report(const Arguments& arguments) {
   const std::filesystem::path database = arguments.text("DB");
-  OutputFile out{arguments.text("--html", "-"), database};
-  out.text() = arguments.has("--html") ? html_report(database) : text_report(database);
-  out.finish();
+  // The file is opened last, since the daemon may kill this process, which would leave its draft behind.
+  write_output(arguments.text("--html", "-"), arguments.has("--html") ? html_report(database) : text_report(database),
+               database);
   return 0;
 }
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "daemon/commands/all.hpp"
-#include "daemon/curl_world.hpp"
+#include "daemon/real_clock.hpp"
 #include "daemon/status_views.hpp"
 #include "storage/crawl_lock.hpp"
 

@@ -1,7 +1,6 @@
 #include "daemon/compare/runner.hpp"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -9,6 +8,7 @@
 #include <mutex>
 #include <thread>
 
+#include "daemon/log.hpp"
 #include "sampling/compare/trial.hpp"
 
 namespace saunter::comparison {
@@ -56,7 +56,7 @@ void Runner::count_run() {
   if (terminal_) {
     fmt::print(stderr, "\r[{:<{}}] {}\x1b[K", std::string(bar_width * done_ / runs_, '#'), bar_width, words);
   } else {
-    spdlog::info("{}", words);
+    log_info(words);
   }
 }
 

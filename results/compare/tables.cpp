@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "results/budget_text.hpp"
 #include "results/csv.hpp"
 
 namespace saunter::comparison {
@@ -52,16 +53,6 @@ Table table_of(const Outcome& outcome, const std::vector<Column>& columns) {
     }
   }
   return table;
-}
-
-std::string budget_words(const Budget& budget) {
-  std::vector<std::string> limits;
-  if (budget.steps) limits.push_back(count_text(*budget.steps) + " steps");
-  if (budget.queries) limits.push_back(count_text(*budget.queries) + " queries");
-  if (budget.requests) limits.push_back(count_text(*budget.requests) + " requests");
-  if (budget.records) limits.push_back(count_text(*budget.records) + " records");
-  if (budget.money) limits.push_back(money_text(*budget.money));
-  return fmt::format("{}", fmt::join(limits, " or "));
 }
 
 void add_cautions(const Outcome& outcome, std::vector<Block>& blocks) {
@@ -129,7 +120,7 @@ std::string describe(const Outcome& outcome) {
       "{}: {} accounts, with {:.2f} followers on average. {} runs of {} at the prices of the {} API, from "
       "{} seeds.",
       study.graph, as_count(outcome.population), outcome.mean_followers,
-      count_text(static_cast<std::int64_t>(study.runs)), budget_words(study.budget), study.api,
+      count_text(static_cast<std::int64_t>(study.runs)), budget_text(study.budget, " or "), study.api,
       seeds_names[static_cast<std::size_t>(study.seeds)]);
 }
 
@@ -171,7 +162,7 @@ std::string outcomes_csv(std::span<const Outcome> outcomes) {
       {"graph", "api", "budget", "method", "metric", "along", "at", "runs", "mean", "rms", "sd", "p05", "p95"}));
   for (const Outcome& outcome : outcomes) {
     const Study& study = outcome.study;
-    std::string budget = budget_words(study.budget);
+    std::string budget = budget_text(study.budget, " or ");
     std::erase(budget, ',');
     const auto add = [&](const std::string& method, const Point& point, const Spread& spread) {
       const std::string metric = outcome.name_of(point);

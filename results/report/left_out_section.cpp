@@ -46,7 +46,7 @@ void add_left_out(const ReportSource& source, Blocks& blocks) {
                           count_text(row.getColumn(1).getInt64()),
                           weight > 0 ? percent_text(weight) + " of the weight" : "no"});
   }
-  const std::int64_t seen = source.count("SELECT max(key) + 1 FROM account");
+  const std::int64_t seen = source.crawl.count("SELECT max(key) + 1 FROM account");
   if (seen == 0) return;
   blocks.emplace_back(Heading{"Who was left out"});
   blocks.emplace_back(Paragraph{
@@ -64,9 +64,9 @@ void add_left_out(const ReportSource& source, Blocks& blocks) {
   std::string unconnected = "A walk cannot reach accounts that no chain of follows connects to its starts.";
   const std::string drawn =
       "SELECT count(*) FROM account WHERE key IN (SELECT account FROM probe) AND followers + following ";
-  if (const std::int64_t lone = source.count(drawn + "= 0"); lone > 0) {
+  if (const std::int64_t lone = source.crawl.count(drawn + "= 0"); lone > 0) {
     unconnected += fmt::format(" Of the {} accounts drawn at random to find starts, {} had no follow at all.",
-                               count_text(source.count(drawn + ">= 0")), count_text(lone));
+                               count_text(source.crawl.count(drawn + ">= 0")), count_text(lone));
   }
   blocks.emplace_back(Paragraph{unconnected});
 }

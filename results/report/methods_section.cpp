@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "results/budget_text.hpp"
 #include "results/report/sections.hpp"
 #include "storage/sql.hpp"
 
@@ -111,7 +112,7 @@ std::string walk_paragraph(const ReportSource& source) {
     return text + fmt::format(" We made {} draws.", count_text(std::ssize(source.trace.visits)));
   if (has_cost_reduction(plan))
     text += " Degrees not yet known were replaced by the mean from a first phase of plain MHRW.";
-  const std::int64_t seeds = source.count("SELECT count(*) FROM seed");
+  const std::int64_t seeds = source.crawl.count("SELECT count(*) FROM seed");
   text += fmt::format(" Each of {} walkers took {} steps, with follows usable in either direction, starting from {}",
                       plan.walkers, count_text(steps),
                       plan.uniform_starts ? "an account drawn uniformly at random"
@@ -135,25 +136,17 @@ std::string inference_paragraph(const ReportSource& source) {
       "The crawl passed saunter's convergence checks.", "The crawl did not pass saunter's convergence checks.",
       "The estimates are approximate: the intervals do not include the method's bias."};
   std::string text = fmt::format("Estimates are weighted over {} accounts.", count_text(source.weighing.accounts));
-  if (const std::int64_t replicates = source.count("SELECT count(*) FROM replicate"); replicates > 1) {
+  const std::int64_t replicates = source.crawl.count("SELECT count(*) FROM replicate");
+  if (is_whole_population(source.weighing.accounts, source.estimate("population_size"))) {
+    text += " These are all that can be reached, so there is no sampling error.";
+  } else if (replicates > 1) {
     text += fmt::format(
         " The 95% intervals come from a jackknife (JK1) over {} parts of the crawl, with Student's t on {} "
-        "degrees of freedom, and for quantiles from Woodruff's method.",
+        "degrees of freedom, for quantiles from Woodruff's method, and for shares near 0 or 1 from Korn and "
+        "Graubard's.",
         replicates, replicates - 1);
   }
   return fmt::format("{} {}", text, verdicts[static_cast<std::size_t>(source.weighing.diagnosis.verdict)]);
-}
-
-std::string budget_list(const Budget& budget) {
-  std::vector<std::string> limits;
-  if (budget.requests) limits.push_back(count_text(*budget.requests) + " requests");
-  if (budget.queries) limits.push_back(count_text(*budget.queries) + " queries");
-  if (budget.records) limits.push_back(count_text(*budget.records) + " records");
-  if (budget.money) limits.push_back(money_text(*budget.money));
-  if (budget.steps) limits.push_back(count_text(*budget.steps) + " steps");
-  if (budget.until) limits.push_back("until " + iso_text(*budget.until));
-  if (budget.precision) limits.push_back(fmt::format("mean followers to ±{:g}%", 100 * *budget.precision));
-  return fmt::format("{}", fmt::join(limits, ", or "));
 }
 
 std::string settings_list(const Plan& plan) {
@@ -180,7 +173,7 @@ std::string seed_list(const ReportSource& source) {
       "ORDER BY place LIMIT ?"}
       .with(most_named)
       .each_row([&](const Sql& row) { names.emplace_back(row.text(0)); });
-  const std::int64_t others = source.count("SELECT count(*) FROM seed") - most_named;
+  const std::int64_t others = source.crawl.count("SELECT count(*) FROM seed") - most_named;
   return fmt::format("{}{}", fmt::join(names, ", "), others > 0 ? fmt::format(" and {} more", count_text(others)) : "");
 }
 
@@ -198,7 +191,7 @@ void add_methods(const ReportSource& source, Blocks& blocks) {
   if (source.weighing.accounts > 0) add_quotation(inference_paragraph(source));
 
   std::string settings =
-      fmt::format("Settings: {}. Budget: {}.", settings_list(record.plan), budget_list(record.budget));
+      fmt::format("Settings: {}. Budget: {}.", settings_list(record.plan), budget_text(record.budget, ", or "));
   if (!record.fields.empty()) settings += fmt::format(" Stored fields: {}.", fmt::join(record.fields, ", "));
   if (!record.url.empty()) settings += fmt::format(" Server: {}.", record.url);
   if (!record.plan.uniform_starts) settings += fmt::format(" Seeds: {}.", seed_list(source));

@@ -25,9 +25,7 @@ struct ReportSource {
   Spending spent;
 
   const Plan& plan() const { return crawl.record.plan; }
-  std::optional<Estimate> estimate(std::string_view statistic) const;
-  // The first column of the first row; 0 if it is null.
-  std::int64_t count(const std::string& query) const;
+  std::optional<Estimate> estimate(std::string_view statistic) const { return find_estimate(estimates, statistic); }
 };
 
 using Blocks = std::vector<Block>;

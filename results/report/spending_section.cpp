@@ -29,8 +29,8 @@ Table spending_table(const ReportSource& source) {
 }
 
 std::string cost_reduction_sentence(const ReportSource& source, std::int64_t exact) {
-  const std::int64_t used = source.count("SELECT sum(queries) FROM spending WHERE phase <> 'check'");
-  const std::int64_t first_phase = source.count("SELECT sum(queries) FROM spending WHERE phase = 'mhrw'");
+  const std::int64_t used = source.crawl.count("SELECT sum(queries) FROM spending WHERE phase <> 'check'");
+  const std::int64_t first_phase = source.crawl.count("SELECT sum(queries) FROM spending WHERE phase = 'mhrw'");
   if (source.plan().lists_carry_counts) {
     return "Cost reduction saved no queries: this API's lists state every neighbour's degree anyway.";
   }

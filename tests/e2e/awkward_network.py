@@ -1,9 +1,7 @@
 """A small network with ids above 2^53 and profile text that tries to be something else, and a crawl of it."""
 
-import contextlib
 import csv
 import random
-import sqlite3
 
 FIRST_ID = 1_250_000_000_000_000_001
 ACCOUNTS = 900
@@ -39,14 +37,9 @@ def crawl(saunter, write_config, steps=150, **walk):
         write_graph(graph)
     seeds = [str(FIRST_ID + 100 * place + 50) for place in range(8)]
     saunter("run", write_config(network={"api": "twitter", "fields": ["description"]},
-                                walk={"seeds": seeds, "walkers": 8, "random_seed": 1, **walk},
+                                walk={"seeds": seeds, "walkers": 8, **walk},
                                 budget={"steps": steps}, mock={"graph": "graph"}))
     return saunter.folder / "crawl.db"
-
-
-def query(database, sql, *parameters):
-    with contextlib.closing(sqlite3.connect(database)) as db:
-        return db.execute(sql, parameters).fetchall()
 
 
 def read_csv(path):

@@ -1,4 +1,4 @@
-"""What the tests of the running daemon share."""
+"""What the tests of crawls share."""
 
 import contextlib
 import json
@@ -26,6 +26,10 @@ def costs(config):
 def status(saunter, config):
     done = saunter("status", config.with_suffix(".db"), "--json", status=None)
     return {**json.loads(done.stdout or "{}"), "exit": done.returncode}
+
+
+def estimate(saunter, *arguments):
+    return json.loads(saunter("estimate", *arguments, "--json").stdout)
 
 
 def wait_until(condition, patience=60):

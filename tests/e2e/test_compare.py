@@ -2,10 +2,11 @@
 
 import csv
 import io
-import sqlite3
 import xml.etree.ElementTree as ElementTree
 
 import pytest
+
+from crawls import query
 
 SMALL = ("compare", "--graph", "barbell:600", "--runs", 4)
 
@@ -89,7 +90,7 @@ def test_a_crawl_spends_what_compare_foretells(saunter, write_config, tmp_path, 
     graph = "powerlaw:20000,degree=8"
     saunter("run", write_config(network={"api": "mock"}, walk={"method": method, "walkers": 8, "random_seed": 1},
                                 budget={"steps": 100}, mock={"graph": graph}))
-    (spent,) = sqlite3.connect(tmp_path / "crawl.db").execute("SELECT sum(requests) FROM costs").fetchone()
+    [(spent,)] = query(tmp_path / "crawl.db", "SELECT sum(requests) FROM costs")
     rows = rows_of(saunter("compare", "--graph", graph, "--api", "mock", "--methods", method, "--walkers", 8,
                            "--steps", 100, "--runs", 20, "--no-curves", "--csv", "-").stdout)
     assert spent == pytest.approx(at_end(rows, method, "requests"), rel=0.1)

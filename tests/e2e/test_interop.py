@@ -1,13 +1,13 @@
 """Exports and the docs' examples in the tools that researchers use."""
 
-import json
 import os
 import re
 import subprocess
 
 import pytest
 
-from awkward_network import crawl, label_a_draw, query, text_of
+from awkward_network import crawl, label_a_draw, text_of
+from crawls import estimate, query
 
 pytestmark = pytest.mark.skipif("SAUNTER_SANITIZED" in os.environ, reason="slow, and runs no more of our code")
 
@@ -21,8 +21,8 @@ def example(checkout, language):
     return "\n".join(re.findall(f"```{language}\n(.*?)```", (checkout / "docs" / "sql.md").read_text(), re.DOTALL))
 
 
-def estimate(saunter, database, expression):
-    found = json.loads(saunter("estimate", database, expression, "--json").stdout)
+def interval(saunter, database, expression):
+    found = estimate(saunter, database, expression)
     return [found["value"], found["low"], found["high"]]
 
 
@@ -68,7 +68,7 @@ def test_csv_loads_in_pandas(saunter, database, checkout, monkeypatch):
     saunter("export", database, "--format", "csv", "--out", "files", "--verbatim")
     names = {}
     exec(example(checkout, "python"), names)
-    assert names["mean"] == pytest.approx(estimate(saunter, database, "followers")[0], rel=1e-12)
+    assert names["mean"] == pytest.approx(estimate(saunter, database, "followers")["value"], rel=1e-12)
     assert dict(zip(names["sample"].account_id, names["sample"].description)) == \
         {node: text_of(node) for node, in query(database, "SELECT account_id FROM sample")}
     assert names["graph"].number_of_edges() == query(database, "SELECT count(*) FROM subgraph_edges")[0][0]
@@ -81,6 +81,25 @@ def test_csv_loads_in_pandas(saunter, database, checkout, monkeypatch):
     assert list(safe.str.replace(r"^'(?=['\s]*[=+@-])", "", regex=True)) == list(names["sample"].description)
 
 
+def result_in_r(saunter, script):
+    (saunter.folder / "check.R").write_text(script)
+    output = subprocess.run(["Rscript", "check.R"], cwd=saunter.folder, check=True, stdout=subprocess.PIPE, text=True)
+    return [float(number) for number in output.stdout.split("RESULT")[1].split()]
+
+
+def test_r_survey_reproduces_the_interval_of_a_rare_share(saunter, write_config, checkout):
+    database = crawl(saunter, write_config, steps=400, method="mhrw")
+    saunter("export", database, "--out", "files")
+    script = example(checkout, "r") + """
+        rare <- svyciprop(~I(followers > 50), design, method = "beta")
+        cat("\nRESULT", format(c(coef(rare), confint(rare)), digits = 15))
+    """
+    ours = interval(saunter, database, "followers > 50")
+    assert ours[2] - ours[0] > 1.3 * (ours[0] - ours[1])
+    # Where we have the normal 1.96, R has Student's t for the number of rows.
+    assert result_in_r(saunter, script) == pytest.approx(ours, rel=0.01)
+
+
 def test_r_survey_reproduces_our_intervals(saunter, database, checkout):
     label_a_draw(saunter, database)
     saunter("export", database, "--out", "files")
@@ -91,8 +110,6 @@ def test_r_survey_reproduces_our_intervals(saunter, database, checkout):
                                 coef(bots), confint(bots, df = ncol(design$repweights) - 1)), digits = 15),
             length(unique(design$variables$account_id)))
     """
-    (saunter.folder / "check.R").write_text(script)
-    output = subprocess.run(["Rscript", "check.R"], cwd=saunter.folder, check=True, stdout=subprocess.PIPE, text=True)
-    ours = estimate(saunter, database, "followers") + estimate(saunter, database, "bot")
+    ours = interval(saunter, database, "followers") + interval(saunter, database, "bot")
     ours += query(database, "SELECT count(*) FROM sample")[0]
-    assert [float(number) for number in output.stdout.split("RESULT")[1].split()] == pytest.approx(ours, rel=1e-9)
+    assert result_in_r(saunter, script) == pytest.approx(ours, rel=1e-9)

@@ -9,16 +9,13 @@ import time
 
 import pytest
 
-from awkward_network import FIRST_ID, crawl, label_a_draw, query, read_csv
+from awkward_network import FIRST_ID, crawl, label_a_draw, read_csv
+from crawls import estimate, query
 
 
 @pytest.fixture
 def database(saunter, write_config):
     return crawl(saunter, write_config)
-
-
-def estimate(saunter, *arguments):
-    return json.loads(saunter("estimate", *arguments, "--json").stdout)
 
 
 def test_estimates_are_near_the_truth(saunter, database):
@@ -80,6 +77,23 @@ def test_no_output_overwrites_a_database(saunter, database):
     saunter("snapshot", "other.db", "--out", database, "--replace", status=2)
     assert database.read_bytes() == before
     saunter("snapshot", database, "--out", "other.db", "--replace")
+
+
+def test_a_snapshot_with_labels_of_its_own_is_not_replaced(saunter, database):
+    saunter("snapshot", database, "--out", "copy.db")
+    label_a_draw(saunter, "copy.db")
+    assert "has the label bot" in saunter("snapshot", database, "--out", "copy.db", "--replace", status=2).stderr
+    assert query(saunter.folder / "copy.db", "SELECT count(bot) FROM labels") == [(200,)]
+
+
+def test_an_account_that_is_excluded_later_loses_its_labels(saunter, write_config, database):
+    excluded = label_a_draw(saunter, database)[0]["account_id"]
+    crawl(saunter, write_config, steps=160, exclude=[excluded])
+    assert query(database, "SELECT count(*), round(sum(weight), 9) FROM labels") == [(199, 1)]
+    assert query(database, "SELECT count(DISTINCT account) FROM label") == [(199,)]
+    saunter("export", database, "--out", "files", "--pseudonyms")
+    saunter("import", database, "sheet.csv")
+    assert estimate(saunter, database, "bot")["accounts"] == 199
 
 
 def test_pseudonyms_name_nobody_and_still_join(saunter, database):

@@ -1,11 +1,13 @@
 """The daemon as its operator sees it: signals, status, systemd's protocol and the listener."""
 
+import contextlib
 import json
 import os
 import pty
 import re
 import signal
 import socket
+import sqlite3
 import urllib.error
 import urllib.request
 
@@ -25,8 +27,8 @@ def get(url, **headers):
 
 @pytest.fixture
 def waiting_crawl(mock_server, write_config):
-    """The config of a crawl that soon has to wait an hour for quota."""
-    server = mock_server("twitter", "ba:3000", quota=40, window=3600)
+    """The config of a crawl that soon has to wait an hour for quota. Its first refresh precedes its starts."""
+    server = mock_server("twitter", "ba:3000", quota=40, window=3600, latency=15)
     return write_config(network={"api": "twitter", "url": server.url}, walk={"seeds": SEEDS}, budget={"requests": 500})
 
 
@@ -86,6 +88,15 @@ def test_the_listener_serves_health_status_metrics_and_report(saunter, waiting_c
     assert query(waiting_crawl.with_suffix(".db"), "SELECT round(sum(weight), 9) FROM sample") == [(1,)]
     assert get(url + "/status", Host="rebound.example.org")[0] == 403
     assert get(url + "/crawl.db")[0] == 404
+
+
+def test_a_failed_weighing_is_noticed_although_the_caller_ignores_sigchld(saunter, write_config):
+    config = write_config(network={"api": "mock"}, walk={"seeds": SEEDS}, budget={"steps": 5}, mock={"graph": "ba:300"})
+    saunter("run", config)
+    with contextlib.closing(sqlite3.connect(config.with_suffix(".db"))) as db:
+        db.execute("CREATE TRIGGER refusal BEFORE INSERT ON weighing BEGIN SELECT raise(ABORT, 'refused'); END")
+    run = saunter("run", config, status=1, preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+    assert "could not be weighed" in run.stderr
 
 
 def test_a_terminal_shows_spending_and_time_left(saunter, waiting_crawl):

@@ -2,16 +2,17 @@
 
 import re
 import shutil
-import sqlite3
 
 import pytest
+
+from crawls import query
 
 APIS = ["twitter", "weibo", "bluesky", "mastodon", "github", "gitea", "mock"]
 SIMULATED = ["--set", "mock.graph=ba:300", "--set", "mock.mutual=true", "--set", "budget.steps=10"]
 
 
 def total_weight(database):
-    return sqlite3.connect(database).execute("SELECT sum(weight) FROM sample").fetchone()[0]
+    return query(database, "SELECT sum(weight) FROM sample")[0][0]
 
 
 @pytest.mark.parametrize("api", APIS)

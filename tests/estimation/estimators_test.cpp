@@ -2,12 +2,16 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "sampling/precision.hpp"
+#include "sampling/random.hpp"
 
 namespace saunter::estimation_tests {
 namespace {
+
+constexpr CrawlQuality sound_crawl{Verdict::converged};
 
 // Each value is a part of its own, so the jackknife must give the textbook's standard error.
 template <class Estimator>
@@ -56,8 +60,80 @@ TEST(Mean, HasNoIntervalWhereAReplicateIsEmpty) {
   EXPECT_FALSE(estimator.result(Verdict::converged).low);
 }
 
+// So many of 1,000 accounts say yes. They are dealt to 10 parts in turn.
+MeanEstimator answers_with(int yes) {
+  MeanEstimator estimator{10};
+  for (int account = 0; account < 1000; ++account) {
+    std::vector<float> replicates(10, 1);
+    replicates[static_cast<std::size_t>(account % 10)] = 0;
+    estimator.add(account < yes ? 1 : 0, 1, replicates);
+  }
+  return estimator;
+}
+
+TEST(Share, OfNobodyOrEverybodyHasTheBinomialBound) {
+  const double bound = 1 - std::pow(0.025, 1 / (1000 * std::pow(1.959964 / 2.262157, 2)));
+  const Estimate nobody = answers_with(0).share(sound_crawl);
+  EXPECT_EQ(nobody.low, 0);
+  EXPECT_NEAR(*nobody.high, bound, 1e-8);
+  const Estimate everybody = answers_with(1000).share(sound_crawl);
+  EXPECT_NEAR(*everybody.low, 1 - bound, 1e-8);
+  EXPECT_EQ(everybody.high, 1);
+}
+
+TEST(Share, StaysWithinItsRangeAndIsStudentsWhereBothAnswersAreCommon) {
+  EXPECT_LT(*answers_with(1).result(sound_crawl).low, 0);
+  for (int yes = 1; yes < 1000; ++yes) {
+    const Estimate share = answers_with(yes).share(sound_crawl);
+    EXPECT_TRUE(0 < *share.low && *share.low <= share.value && share.value <= *share.high && *share.high < 1) << yes;
+  }
+  EXPECT_EQ(answers_with(305).share(sound_crawl).high, answers_with(305).result(sound_crawl).high);
+}
+
+// With Student's interval alone, the first of these is covered in under two runs of three.
+TEST(Share, ThatIsRareIsCovered) {
+  constexpr int runs = 1000;
+  Rng rng{1};
+  for (const double truth : {0.001, 0.003, 0.01, 0.02}) {
+    int covered = 0;
+    for (int run = 0; run < runs; ++run) {
+      MeanEstimator estimator{10};
+      for (std::size_t part = 0; part < 10; ++part) {
+        std::vector<float> replicates(10, 1);
+        replicates[part] = 0;
+        for (int account = 0; account < 100; ++account) estimator.add(rng.unit() < truth ? 1 : 0, 1, replicates);
+      }
+      const Estimate share = estimator.share(sound_crawl);
+      covered += *share.low <= truth && truth <= *share.high ? 1 : 0;
+    }
+    EXPECT_GE(covered, 930) << truth;
+  }
+}
+
+TEST(Share, InACensusIsExact) {
+  for (const int yes : {0, 3, 1000}) {
+    const Estimate share = answers_with(yes).share({Verdict::converged, true});
+    EXPECT_NEAR(share.value, yes / 1000.0, 1e-12);
+    EXPECT_EQ(share.low, share.value);
+    EXPECT_EQ(share.high, share.value);
+  }
+}
+
+TEST(Quantile, AtTheLargestValueIsNotCertain) {
+  const Estimate top = one_part_each<QuantileEstimator>(one_to(100)).result(0.995, sound_crawl);
+  EXPECT_EQ(top.value, 100);
+  EXPECT_LT(*top.low, 100);
+  EXPECT_EQ(top.verdict, Verdict::not_converged);
+
+  std::vector<double> answers(100, 1);
+  std::fill_n(answers.begin(), 48, 0);
+  const Estimate median = one_part_each<QuantileEstimator>(answers).result(0.5, sound_crawl);
+  EXPECT_EQ(median.low, 0);
+  EXPECT_EQ(median.high, 1);
+}
+
 TEST(Quantile, ReadsTheSharesIntervalThroughTheDistribution) {
-  const Estimate median = one_part_each<QuantileEstimator>(one_to(100)).result(0.5, Verdict::converged);
+  const Estimate median = one_part_each<QuantileEstimator>(one_to(100)).result(0.5, sound_crawl);
   // The share's interval is 0.5 ± 1.984 * sqrt(0.25 / 99).
   EXPECT_EQ(median.value, 50);
   EXPECT_EQ(median.low, 41);
@@ -71,8 +147,8 @@ TEST(Quantile, ShareOfARangeIsTheMeanOfItsIndicator) {
     values.push_back(index % 7);
     inside.push_back(index % 7 == 2 || index % 7 == 3 ? 1 : 0);
   }
-  const Estimate share = one_part_each<QuantileEstimator>(values).share_between(2, 4, Verdict::converged);
-  const Estimate mean = one_part_each<MeanEstimator>(inside).result(Verdict::converged);
+  const Estimate share = one_part_each<QuantileEstimator>(values).share_between(2, 4, sound_crawl);
+  const Estimate mean = one_part_each<MeanEstimator>(inside).share(sound_crawl);
   EXPECT_NEAR(share.value, mean.value, 1e-12);
   EXPECT_NEAR(*share.high, *mean.high, 1e-12);
   EXPECT_NEAR(share.ess, mean.ess, 1e-9);

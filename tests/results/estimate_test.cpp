@@ -64,6 +64,35 @@ TEST_F(Estimating, StandardSharesAndMediansAreThoseOfTheCommand) {
       0);
 }
 
+TEST_F(Estimating, AShareThatNobodyHasIsNotCertain) {
+  const Estimate nobody = first_row({"followers < 0"}).estimate;
+  EXPECT_EQ(nobody.low, 0);
+  EXPECT_GT(*nobody.high, 3 / crawl.number("SELECT count(*) FROM sample"));
+  EXPECT_NEAR(crawl.number("SELECT high FROM estimates WHERE statistic = 'share_not_visitable'"), *nobody.high, 1e-12);
+  EXPECT_NEAR(crawl.number("SELECT low FROM follower_ccdf WHERE at_least = 1"), 1 - *nobody.high, 1e-12);
+  EXPECT_EQ(first_row({"1"}).estimate.low, 1);
+  EXPECT_EQ(first_row({.expression = "2 * (followers > 5)", .by = "followers > 5"}).estimate.high, 0);
+}
+
+TEST(Census, IsExactAndSoAreLabelsOfEverybody) {
+  StoredCrawl crawl{{.method = Method::balanced, .random_seed = 1, .uniform_starts = true, .lists_carry_counts = true}};
+  crawl.walk(*generate_graph("ba:150", true), 2000);
+  refresh_findings(crawl.file);
+  const auto width = [&](const std::string& expression) {
+    const Estimate found = estimate_from(crawl.file, {expression}).rows.front().estimate;
+    return *found.high - *found.low;
+  };
+  EXPECT_EQ(width("followers"), 0);
+  EXPECT_EQ(width("followers < 0"), 0);
+  EXPECT_EQ(crawl.number("SELECT max(high - low) FROM estimates"), 0);
+  EXPECT_THAT(html_report(crawl.file), HasSubstr("no sampling error"));
+
+  import_labels(crawl.file, crawl.drawn_sheet({.count = 150}, "iif(place < 100, 0, NULL)"));
+  EXPECT_GT(width("mine"), 0.03);
+  import_labels(crawl.file, crawl.drawn_sheet({}, "0"));
+  EXPECT_EQ(width("mine"), 0);
+}
+
 TEST_F(Estimating, NullsAreLeftOutAndCounted) {
   const EstimateRow row = first_row({"CASE WHEN followers > 5 THEN followers END"});
   EXPECT_EQ(row.nulls, crawl.number("SELECT count(*) FROM sample WHERE followers <= 5"));

@@ -60,6 +60,9 @@ TEST(Csv, QuotesTextAndDefusesFormulas) {
   std::string safe;
   CsvWriter{safe, false}.write_row(cells);
   EXPECT_EQ(safe, ",-3,0.1,\"NA\",\"a\"\"b\n\",\"' =1+1\",\"''@x\",\"'tis\"\n");
+  std::string ends;
+  CsvWriter{ends, false}.write_row(std::vector<Cell>{"", std::string_view{"\0a\"", 3}});
+  EXPECT_EQ(ends, "\"\",\"\uFFFDa\"\"\"\n");
   std::string verbatim;
   CsvWriter{verbatim, true}.write_row(cells);
   EXPECT_THAT(verbatim, HasSubstr("\" =1+1\",\"'@x\""));
