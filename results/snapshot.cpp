@@ -10,6 +10,7 @@
 #include "results/refresh.hpp"
 #include "sampling/errors.hpp"
 #include "storage/crawl_lock.hpp"
+#include "storage/schema.hpp"
 #include "storage/stored_walk.hpp"
 #include "storage/views.hpp"
 
@@ -63,7 +64,7 @@ void write_snapshot(const std::filesystem::path& database, const std::filesystem
     SQLite::Database db = open_database(draft.path(), Access::write);
     // This commit also flushes the copy to the disk.
     write_meta(db, "snapshot", iso_text(std::chrono::floor<Duration>(std::chrono::system_clock::now())));
-    db.exec("CREATE INDEX IF NOT EXISTS account_by_id ON account(id)");
+    index_ids(db);
     const auto weighing = read_weighing(db);
     if (!weighing || weighing->visits < static_cast<std::int64_t>(count_visits(db))) refresh_findings(draft.path());
   }

@@ -18,17 +18,6 @@ Verdict without_convergence(Verdict verdict) {
   return verdict == Verdict::converged ? Verdict::not_converged : verdict;
 }
 
-// Korn and Graubard (1998): Clopper and Pearson's interval for as many independent draws as the sample is worth, less
-// an allowance for the few degrees of freedom.
-void set_binomial_interval(Estimate& share, std::size_t replicates) {
-  constexpr double normal_factor = 1.959963984540054;
-  const double draws = share.ess * std::pow(normal_factor / interval_factor(replicates), 2);
-  const double yes = draws * share.value;
-  const double no = draws * (1 - share.value);
-  share.low = yes > 0 ? boost::math::ibeta_inv(yes, no + 1, 0.025) : 0;
-  share.high = no > 0 ? boost::math::ibeta_inv(yes + 1, no, 0.975) : 1;
-}
-
 }  // namespace
 
 double interval_factor(std::size_t replicates) {
@@ -40,6 +29,21 @@ double jackknife_variance(double value, std::span<const double> replicate_values
   for (const double replicate : replicate_values) squares += (replicate - value) * (replicate - value);
   const auto count = static_cast<double>(replicate_values.size());
   return squares * (count - 1) / count;
+}
+
+// Korn and Graubard (1998): Clopper and Pearson's interval for as many independent draws as the sample is worth, less
+// an allowance for the few degrees of freedom.
+Estimate with_binomial_interval_if_rare(Estimate share, std::size_t replicates) {
+  constexpr double normal_factor = 1.959963984540054;
+  if (!share.low) return share;
+  const double rarer_answers = share.ess * std::min(share.value, 1 - share.value);
+  if (rarer_answers >= least_effective_size && *share.low >= 0 && *share.high <= 1) return share;
+  const double draws = share.ess * std::pow(normal_factor / interval_factor(replicates), 2);
+  const double yes = draws * share.value;
+  const double no = draws * (1 - share.value);
+  share.low = yes > 0 ? boost::math::ibeta_inv(yes, no + 1, 0.025) : 0;
+  share.high = no > 0 ? boost::math::ibeta_inv(yes + 1, no, 0.975) : 1;
+  return share;
 }
 
 MeanEstimator::MeanEstimator(std::size_t replicates) : replicates_(replicates) {}
@@ -95,13 +99,7 @@ Estimate MeanEstimator::result(CrawlQuality crawl) const {
 }
 
 Estimate MeanEstimator::share(CrawlQuality crawl) const {
-  Estimate estimate = result(crawl);
-  if (!estimate.low || crawl.is_census) return estimate;
-  const double rarer_answers = estimate.ess * std::min(estimate.value, 1 - estimate.value);
-  if (rarer_answers < least_effective_size || *estimate.low < 0 || *estimate.high > 1) {
-    set_binomial_interval(estimate, replicates_.size());
-  }
-  return estimate;
+  return crawl.is_census ? result(crawl) : with_binomial_interval_if_rare(result(crawl), replicates_.size());
 }
 
 struct QuantileEstimator::Table {

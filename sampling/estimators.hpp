@@ -16,6 +16,9 @@ double interval_factor(std::size_t replicates);
 // mse = TRUE).
 double jackknife_variance(double value, std::span<const double> replicate_values);
 
+// Where a share's "yes" or "no" is rare or absent, it gets an interval that stays within [0, 1] and always has a width.
+Estimate with_binomial_interval_if_rare(Estimate share, std::size_t replicates);
+
 // What an estimate takes over from the crawl as a whole.
 struct CrawlQuality {
   Verdict verdict = Verdict::not_converged;
@@ -33,8 +36,7 @@ class MeanEstimator {
   // The value is NaN if nothing with weight was added. There is no interval if some replicate has no weight.
   Estimate result(CrawlQuality crawl) const;
   Estimate result(Verdict crawl_verdict) const { return result(CrawlQuality{crawl_verdict}); }
-  // The same for a variable that is 1 or 0. Where one of the two is rare or absent, the interval is Korn and
-  // Graubard's, which stays within [0, 1] and always has a width.
+  // The same for a variable that is 1 or 0.
   Estimate share(CrawlQuality crawl) const;
 
  private:

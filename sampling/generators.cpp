@@ -8,6 +8,7 @@
 
 #include "sampling/errors.hpp"
 #include "sampling/generators/models.hpp"
+#include "sampling/pieces.hpp"
 #include "sampling/units.hpp"
 
 namespace saunter {
@@ -22,19 +23,14 @@ class Recipe {
  public:
   explicit Recipe(std::string_view text) : text_(text) {
     const std::size_t colon = text.find(':');
-    std::string_view rest = colon == std::string_view::npos ? "" : text.substr(colon + 1);
-    const auto next_part = [&] {
-      const std::string_view part = rest.substr(0, rest.find(','));
-      rest.remove_prefix(std::min(rest.size(), part.size() + 1));
-      return part;
-    };
-    accounts_ = parse_whole(next_part()).value_or(0);
+    const auto parts = split_at(colon == std::string_view::npos ? "" : text.substr(colon + 1), ',');
+    accounts_ = parts.empty() ? 0 : parse_whole(parts.front()).value_or(0);
     if (accounts_ < 2 || accounts_ > most_accounts) {
       refuse(fmt::format("give a number of accounts from 2 to {}, in digits alone, as in {}:10000",
                          count_text(most_accounts), text.substr(0, colon)));
     }
-    while (!rest.empty()) {
-      const std::string_view part = next_part();
+    for (const std::string_view part : std::span{parts}.subspan(1)) {
+      if (part.empty()) continue;
       const std::size_t equals = part.find('=');
       if (equals == std::string_view::npos) refuse(fmt::format("expected KEY=VALUE, found \"{}\"", part));
       if (!given_.emplace(part.substr(0, equals), part.substr(equals + 1)).second) {

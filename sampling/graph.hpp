@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sampling/account.hpp"
+#include "sampling/large_vector.hpp"
 
 namespace saunter {
 
@@ -53,8 +54,8 @@ class Graph {
   }
 
   std::vector<std::uint64_t> ids_;
-  std::vector<std::uint32_t> offsets_;
-  std::vector<AccountKey> slots_;
+  LargeVector<std::uint32_t> offsets_;
+  LargeVector<AccountKey> slots_;
 };
 
 }  // namespace saunter

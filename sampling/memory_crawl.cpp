@@ -65,9 +65,16 @@ MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& grap
   return crawl;
 }
 
+std::unique_ptr<Walk> start_in_memory(const Plan& plan, std::span<const AccountKey> seeds, MemoryGraph& graph) {
+  const std::vector<AccountKey> starts = *choose_starts(plan, seeds, graph);
+  // The daemon pays for looking up its seeds.
+  for (const AccountKey start : starts) graph.profile(start);
+  return make_walk(plan, starts);
+}
+
 MemoryCrawl crawl_in_memory(const Plan& plan, std::span<const AccountKey> seeds, MemoryGraph& graph,
                             const Budget& budget) {
-  const auto walk = make_walk(plan, *choose_starts(plan, seeds, graph));
+  const auto walk = start_in_memory(plan, seeds, graph);
   return crawl_in_memory(*walk, plan.walkers, graph, budget);
 }
 

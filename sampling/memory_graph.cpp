@@ -10,12 +10,13 @@ namespace saunter {
 namespace {
 
 constexpr std::uint64_t memory_draw_stream = 0xD2A3'0000'0000;
+constexpr std::uint32_t most_followers = 100'000'000;
 
-std::int64_t groups_of(std::int64_t size, std::int64_t items) { return (items + size - 1) / size; }
+std::int64_t groups_of(std::int64_t size, std::int64_t items) { return items <= size ? 1 : (items + size - 1) / size; }
 
 }  // namespace
 
-ServedGraph::ServedGraph(const Graph& graph) : graph_(graph), accounts_(graph.size()), followers_(graph.size()) {
+ServedGraph::ServedGraph(const Graph& graph) : graph_(graph), accounts_(graph.size()) {
   const auto is_listed = [&](AccountKey account) { return graph.is_listed(account); };
   const bool all_listed = std::ranges::all_of(std::views::iota(std::size_t{0}, size()), is_listed, key_at);
   std::uint32_t slots = 0;
@@ -28,11 +29,14 @@ ServedGraph::ServedGraph(const Graph& graph) : graph_(graph), accounts_(graph.si
     };
     const std::uint32_t first = slots;
     serve(Direction::followers);
-    followers_[index] = slots - first;
+    const std::uint32_t followers = slots - first;
+    if (followers > most_followers) throw UsageError("a run in memory takes accounts of at most 100 million followers");
     serve(Direction::following);
     const bool counted = is_member(graph.state(account));
     const auto degree = graph.stated(account, Direction::followers) + graph.stated(account, Direction::following);
-    accounts_[index] = {{counted ? degree : 0, graph.state(account), counted}, first, slots - first};
+    accounts_[index] = {counted ? degree : 0, first,
+                        slots - first,        followers,
+                        counted ? 1U : 0U,    static_cast<std::uint32_t>(graph.state(account))};
   }
   slots_ = all_listed && size() > 0 ? graph.slots(key_at(0)).data() : listed_.data();
 }
@@ -47,7 +51,7 @@ bool MemoryGraph::profiles(std::span<const AccountKey> accounts, std::vector<Pro
 }
 
 AccountState MemoryGraph::ask_for_list(AccountKey account) {
-  if (known_[index_of(account)] == Known::nothing) pay_for_profile(account);
+  if (!is_known(account)) pay_for_profile(account);
   if (const auto state = shown(account).state; state != AccountState::ok) return state;
   if (const auto state = served_.profile(account).state; state != AccountState::ok) {
     if (!refused_[index_of(account)] && !rules_.costs.profile_carries_lists) spent_ += {.queries = 1, .requests = 1};
@@ -73,10 +77,10 @@ void MemoryGraph::pay_for_list(AccountKey account) {
   spent_.records += length;
   for (const Direction direction : {Direction::followers, Direction::following}) {
     const std::int64_t entries = direction == Direction::followers ? list.followers : length - list.followers;
-    const std::int64_t least = served_.graph().stated(account, direction) > 0 ? 1 : 0;
-    spent_.requests += std::max(least, groups_of(rules_.costs.page_size, entries));
+    if (entries == 0 && served_.graph().stated(account, direction) == 0) continue;
+    spent_.requests += groups_of(rules_.costs.page_size, entries);
   }
-  if (!rules_.costs.lists_carry_counts) return;
+  if (!rules_.costs.lists_carry_counts || profiles_are_free_) return;
   for (const AccountKey far : list.slots) known_[index_of(far)] = std::max(known_[index_of(far)], Known::profile);
 }
 
@@ -97,6 +101,7 @@ std::optional<AccountKey> MemoryGraph::draw(std::uint64_t place) {
 const Spending& MemoryGraph::settle() {
   if (unsent_look_ups_ > 0) spent_.requests += groups_of(rules_.costs.batch_size, unsent_look_ups_);
   unsent_look_ups_ = 0;
+  profiles_are_free_ = rules_.costs.lists_carry_counts;
   spent_.money = rules_.costs.price_per_record * spent_.records;
   return spent_;
 }

@@ -21,24 +21,29 @@ class ServedGraph {
 
   const Graph& graph() const { return graph_; }
   std::size_t size() const { return accounts_.size(); }
-  Profile profile(AccountKey account) const { return accounts_[index_of(account)].profile; }
+  Profile profile(AccountKey account) const {
+    const Account& found = accounts_[index_of(account)];
+    return {found.degree, static_cast<AccountState>(found.state), found.counted != 0};
+  }
   Neighbours neighbours(AccountKey account) const {
     const Account& found = accounts_[index_of(account)];
-    return {{slots_ + found.first_slot, found.slots}, followers_[index_of(account)]};
+    return {{slots_ + found.first_slot, found.slots}, found.followers};
   }
 
  private:
-  // What a step needs shares a cache line.
+  // All that a step needs is in one cache line.
   struct Account {
-    Profile profile;
+    std::uint32_t degree = 0;
     std::uint32_t first_slot = 0;
     std::uint32_t slots = 0;
+    std::uint32_t followers : 27 = 0;
+    std::uint32_t counted : 1 = 0;
+    std::uint32_t state : 4 = 0;
   };
 
   const Graph& graph_;
-  std::vector<Account> accounts_;
-  std::vector<std::uint32_t> followers_;
-  std::vector<AccountKey> listed_;  // empty if every account is listed: the graph's own slots then serve
+  LargeVector<Account> accounts_;
+  LargeVector<AccountKey> listed_;  // empty if every account is listed: the graph's own slots then serve
   const AccountKey* slots_ = nullptr;
 };
 
@@ -56,7 +61,7 @@ class MemoryGraph final : public GraphView {
   MemoryGraph(const ServedGraph& served, const MemoryRules& rules);
 
   std::optional<Profile> profile(AccountKey account) override {
-    if (known_[index_of(account)] == Known::nothing) [[unlikely]]
+    if (!is_known(account)) [[unlikely]]
       pay_for_profile(account);
     return shown(account);
   }
@@ -76,6 +81,7 @@ class MemoryGraph final : public GraphView {
  private:
   enum class Known : std::uint8_t { nothing, profile, list };
 
+  bool is_known(AccountKey account) const { return profiles_are_free_ || known_[index_of(account)] != Known::nothing; }
   Profile shown(AccountKey account) const {
     Profile found = served_.profile(account);
     if (found.state == AccountState::hidden_lists && !rules_.profiles_show_privacy) found.state = AccountState::ok;
@@ -89,6 +95,8 @@ class MemoryGraph final : public GraphView {
   const ServedGraph& served_;
   MemoryRules rules_;
   std::vector<Known> known_;
+  // After its first round, a walk can name only accounts that it has drawn or seen on a list.
+  bool profiles_are_free_ = false;
   std::vector<bool> refused_;
   std::vector<AccountKey> draws_;
   std::uint64_t probes_ = 0;

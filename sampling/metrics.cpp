@@ -1,47 +1,40 @@
 #include "sampling/metrics.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "sampling/walks/known_accounts.hpp"
 
 namespace saunter {
-namespace {
-
-// Calls `each(row, other row)` for every tie among the accounts, once from each end.
-template <class Each>
-void each_tie_among(std::span<const AccountKey> accounts, GraphView& graph, Each each) {
-  constexpr std::uint32_t absent = 0xFFFF'FFFF;
-  std::vector<std::uint32_t> rows(index_of(std::ranges::max(accounts)) + 1, absent);
-  for (std::uint32_t row = 0; row < accounts.size(); ++row) rows[index_of(accounts[row])] = row;
-  std::vector<std::uint32_t> last_seen_from(accounts.size(), absent);
-  for (std::uint32_t row = 0; row < accounts.size(); ++row) {
-    for (const AccountKey far : graph.neighbours(accounts[row]).value_or(Neighbours{}).slots) {
-      const std::uint32_t other = index_of(far) < rows.size() ? rows[index_of(far)] : absent;
-      if (other != absent && std::exchange(last_seen_from[other], row) != row) each(row, other);
-    }
-    graph.release();
-  }
-}
-
-}  // namespace
 
 void WalkMeter::add(std::span<const Visit> visits) {
-  for (const Visit& visit : visits) {
-    if (!has_visited(visit.account)) add_account(visit.account);
+  constexpr std::size_t look_ahead = 64;
+  const std::size_t first_new = visited_.size();
+  for (std::size_t place = 0; place < visits.size(); ++place) {
+    const std::size_t soon = index_of(visits[std::min(place + look_ahead, visits.size() - 1)].account);
+    if (soon < rows_.size()) __builtin_prefetch(&rows_[soon]);
+    const Visit& visit = visits[place];
+    if (!has_visited(visit.account)) add_account(visit);
     ++visited_[rows_[index_of(visit.account)] - 1].visits;
     ++moves_[static_cast<std::size_t>(visit.move)];
   }
+  for (Visited& row : std::span{visited_}.subspan(first_new)) {
+    row.degree = graph_.profile(row.account).value_or(Profile{}).degree;
+  }
 }
 
-void WalkMeter::add_account(AccountKey account) {
+void WalkMeter::add_account(const Visit& first) {
   const auto row = static_cast<std::uint32_t>(visited_.size());
-  visited_.push_back({account, graph_.profile(account).value_or(Profile{}).degree, 0, row});
-  if (index_of(account) >= rows_.size()) rows_.resize(index_of(account) + 1);
-  rows_[index_of(account)] = row + 1;
-  const auto list = components_ ? graph_.neighbours(account) : std::nullopt;
+  visited_.push_back({first.account});
+  if (index_of(first.account) >= rows_.size()) rows_.resize(index_of(first.account) + 1);
+  rows_[index_of(first.account)] = row + 1;
+  // It was reached by a follow from the only component, whose root is the first row.
+  if (components_ != 1 || first.move != Move::edge) join_neighbours(row);
+}
+
+void WalkMeter::join_neighbours(std::uint32_t row) {
+  visited_[row].parent = row;
+  const auto list = components_ ? graph_.neighbours(visited_[row].account) : std::nullopt;
   if (!list) return components_.reset();
   ++*components_;
   std::uint32_t root = row;
@@ -81,12 +74,6 @@ WalkMetrics WalkMeter::metrics() const {
   return metrics;
 }
 
-WalkMetrics measure_walk(const Trace& trace, GraphView& graph) {
-  WalkMeter meter{graph};
-  meter.add(trace.visits);
-  return meter.metrics();
-}
-
 std::vector<AccountKey> visited_accounts(const Trace& trace) {
   std::vector<AccountKey> accounts;
   std::vector<bool> seen;
@@ -96,30 +83,6 @@ std::vector<AccountKey> visited_accounts(const Trace& trace) {
     seen[index_of(visit.account)] = true;
   }
   return accounts;
-}
-
-std::vector<double> local_assortativity(std::span<const AccountKey> accounts, GraphView& graph) {
-  if (accounts.empty()) return {};
-  std::vector<double> degrees(accounts.size());
-  each_tie_among(accounts, graph, [&](std::uint32_t row, std::uint32_t) { ++degrees[row]; });
-  // The remaining degree is that at the far end of a tie, less the tie itself.
-  double ends = 0;
-  double mean = 0;
-  for (const double degree : degrees) {
-    ends += degree;
-    mean += degree * (degree - 1);
-  }
-  mean /= std::max(ends, 1.0);
-  double spread = 0;  // 2 M times the variance
-  for (const double degree : degrees) spread += degree * (degree - 1 - mean) * (degree - 1 - mean);
-
-  std::vector<double> local(accounts.size());
-  if (spread == 0) return local;
-  each_tie_among(accounts, graph, [&](std::uint32_t row, std::uint32_t other) { local[row] += degrees[other] - 1; });
-  for (std::size_t row = 0; row < local.size(); ++row) {
-    local[row] = (degrees[row] - 1) * (local[row] - degrees[row] * mean) * static_cast<double>(local.size()) / spread;
-  }
-  return local;
 }
 
 std::optional<std::int64_t> least_queries_without_cost_reduction(const Plan& plan, const Trace& trace,

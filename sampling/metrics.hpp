@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sampling/graph_view.hpp"
+#include "sampling/large_vector.hpp"
 #include "sampling/plan.hpp"
 #include "sampling/trace.hpp"
 
@@ -44,28 +45,24 @@ class WalkMeter {
   WalkMetrics metrics() const;
   // In the order of their first visits.
   std::span<const Visited> visited() const { return visited_; }
+
+ private:
   bool has_visited(AccountKey account) const {
     return index_of(account) < rows_.size() && rows_[index_of(account)] > 0;
   }
-
- private:
-  void add_account(AccountKey account);
+  void add_account(const Visit& first);
+  void join_neighbours(std::uint32_t row);
   std::uint32_t root_of(std::uint32_t row);
 
   GraphView& graph_;
-  std::vector<std::uint32_t> rows_;  // by key, counted from 1
-  std::vector<Visited> visited_;
+  LargeVector<std::uint32_t> rows_;  // by key, counted from 1
+  LargeVector<Visited> visited_;
   std::array<std::int64_t, move_names.size()> moves_{};
   std::optional<std::int64_t> components_ = 0;
 };
 
-WalkMetrics measure_walk(const Trace& trace, GraphView& graph);
 // Each account once, in the order of their first visits.
 std::vector<AccountKey> visited_accounts(const Trace& trace);
-
-// The local assortativity (Piraveenan and others 2010) of each account in the undirected graph among them, times their
-// number. On that scale the mean is the graph's assortativity, and graphs of different sizes can be compared.
-std::vector<double> local_assortativity(std::span<const AccountKey> accounts, GraphView& graph);
 
 // The least that these visits would have cost in queries without cost reduction, which needs the degree of every
 // neighbour of a visited account. Refused candidates would add more. Empty for a walk without cost reduction.

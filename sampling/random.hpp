@@ -8,10 +8,16 @@ namespace saunter {
 // libraries, and a stored crawl must go on alike everywhere.
 class Rng {
  public:
+  struct Stream {
+    std::uint64_t key;
+  };
+
   explicit Rng(std::uint64_t seed) : state_(mix(seed + gamma)) {}
-  // An independent stream, such as one for each (walker, step): a step that is tried again draws the same numbers.
-  Rng(std::uint64_t seed, std::uint64_t stream, std::uint64_t position)
-      : state_(mix(mix(mix(seed + gamma) + stream) + position * gamma)) {}
+  // Independent numbers for each place in each stream, such as a walker's step: one tried again draws the same.
+  Rng(Stream stream, std::uint64_t position) : state_(mix(stream.key + position * gamma)) {}
+  Rng(std::uint64_t seed, std::uint64_t number, std::uint64_t position) : Rng(stream(seed, number), position) {}
+
+  static Stream stream(std::uint64_t seed, std::uint64_t number) { return {mix(mix(seed + gamma) + number)}; }
 
   std::uint64_t next() { return mix(state_ += gamma); }
   // In [0, bound), to within bound / 2^64 of uniform.

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "sampling/account.hpp"
+#include "sampling/large_vector.hpp"
 
 namespace saunter {
 
@@ -26,7 +26,7 @@ struct Visit {
 // A whole walk, round by round. Round 0 holds the starts.
 struct Trace {
   std::uint32_t walkers = 1;
-  std::vector<Visit> visits;
+  LargeVector<Visit> visits;
 
   std::size_t rounds() const { return visits.size() / walkers; }
   const Visit& at(std::size_t round, std::size_t walker) const { return visits[round * walkers + walker]; }

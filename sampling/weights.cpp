@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sampling/metrics.hpp"
 #include "sampling/weighing/diagnosis.hpp"
 #include "sampling/weighing/tour_weights.hpp"
 #include "sampling/weighing/visit_weights.hpp"
@@ -26,24 +27,25 @@ std::pair<Weights, Evidence> weigh_balanced(const Plan& plan, const Trace& trace
   Evidence evidence{.accounts = weights.accounts.size(), .is_census = true};
   if (!log.itinerary.atlas().is_complete()) {
     evidence = gather_evidence(plan, trace, log.terms, weights, graph);
+    evidence.visited = visited_accounts(trace).size();
     measure_tours(log.tours, evidence);
   }
   return {std::move(weights), evidence};
 }
 
-std::pair<Weights, Evidence> weigh_plain(const Plan& plan, const Trace& trace, GraphView& graph) {
-  Weights weights = weigh_visits(plan, trace, graph);
-  const std::vector<Term> terms = visit_terms(plan, trace, graph, diagnostic_value);
+std::pair<Weights, Evidence> weigh_plain(const Plan& plan, const Trace& trace, GraphView& graph, Wanted wanted) {
+  auto [weights, terms, visited] = weigh_visits(plan, trace, graph, diagnostic_value, wanted);
   const auto counting = std::span{terms}.subspan(burn_in_rounds(plan, trace) * trace.walkers);
-  const Evidence evidence = gather_evidence(plan, trace, counting, weights, graph);
+  Evidence evidence = gather_evidence(plan, trace, counting, weights, graph);
+  evidence.visited = visited;
   return {std::move(weights), evidence};
 }
 
 }  // namespace
 
-Weights weigh(const Plan& plan, const Trace& trace, GraphView& graph) {
+Weights weigh(const Plan& plan, const Trace& trace, GraphView& graph, Wanted wanted) {
   auto [weights, evidence] =
-      plan.method == Method::balanced ? weigh_balanced(plan, trace, graph) : weigh_plain(plan, trace, graph);
+      plan.method == Method::balanced ? weigh_balanced(plan, trace, graph) : weigh_plain(plan, trace, graph, wanted);
   weights.diagnosis = diagnose(plan, evidence);
   const Verdict verdict = weights.diagnosis.verdict;
   for (std::optional<Estimate>* estimate : {&weights.population_size, &weights.reciprocity}) {
@@ -56,8 +58,9 @@ std::vector<std::vector<double>> running_means(const Plan& plan, const Trace& tr
                                                const std::function<double(AccountKey)>& value_of,
                                                std::span<const std::size_t> rounds) {
   const AccountVariable variable = [&](AccountKey account, std::uint32_t) { return value_of(account); };
-  const std::vector<Term> terms = plan.method == Method::balanced ? log_tours(plan, trace, graph, variable).terms
-                                                                  : visit_terms(plan, trace, graph, variable);
+  const Terms terms = plan.method == Method::balanced
+                          ? log_tours(plan, trace, graph, variable).terms
+                          : weigh_visits(plan, trace, graph, variable, Wanted::weights).terms;
   std::vector<std::vector<double>> means(trace.walkers);
   for (std::size_t walker = 0; walker < trace.walkers; ++walker) {
     double weight = 0;

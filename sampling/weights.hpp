@@ -52,8 +52,13 @@ struct Weights {
   }
 };
 
+enum class Wanted : std::uint8_t {
+  everything,
+  weights,  // the population's size and reciprocity may be left out
+};
+
 // Asks the graph only for what the walk asked for.
-Weights weigh(const Plan& plan, const Trace& trace, GraphView& graph);
+Weights weigh(const Plan& plan, const Trace& trace, GraphView& graph, Wanted wanted = Wanted::everything);
 
 // result[walker][i] is that walker's own weighted mean over its first rounds[i] rounds, or NaN if it has none yet.
 // `rounds` ascend.

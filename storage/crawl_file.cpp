@@ -64,7 +64,7 @@ void CrawlFile::reuse(const std::filesystem::path& old) {
 }
 
 void CrawlFile::seal() {
-  db.exec("CREATE INDEX IF NOT EXISTS account_by_id ON account(id)");
+  index_ids(db);
   // This fails while anybody else has the file open, which is no loss.
   db.setBusyTimeout(0);
   int keep = 0;

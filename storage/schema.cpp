@@ -35,4 +35,8 @@ void migrate(SQLite::Database& db, std::span<const Migration> steps) {
   transaction.commit();
 }
 
+void index_ids(SQLite::Database& db) { db.exec("CREATE INDEX IF NOT EXISTS account_by_id ON account(id)"); }
+
+void drop_id_index(SQLite::Database& db) { db.exec("DROP INDEX IF EXISTS account_by_id"); }
+
 }  // namespace saunter

@@ -17,4 +17,8 @@ std::span<const Migration> migrations();
 // Runs the migrations that the database lacks: all of them, or none.
 void migrate(SQLite::Database& db, std::span<const Migration> steps);
 
+// Users' queries need an index on ids, but keeping it up to date would cost a crawl more than all else.
+void index_ids(SQLite::Database& db);
+void drop_id_index(SQLite::Database& db);
+
 }  // namespace saunter

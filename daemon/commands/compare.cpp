@@ -9,6 +9,7 @@
 #include "daemon/compare/runner.hpp"
 #include "results/compare/plots.hpp"
 #include "results/compare/tables.hpp"
+#include "results/output_file.hpp"
 #include "sampling/errors.hpp"
 
 namespace saunter {

@@ -109,10 +109,4 @@ void check_writable(const std::filesystem::path& file) {
   if (!std::filesystem::is_other(file)) const OutputFile never_finished{file, {}};
 }
 
-void write_output(const std::filesystem::path& file, std::string text) {
-  OutputFile output{file, {}};
-  output.text() = std::move(text);
-  output.finish();
-}
-
 }  // namespace saunter::comparison

@@ -24,6 +24,5 @@ std::string short_graph_name(const std::string& graph);
 
 // Refuses early a file that could not be written at the end.
 void check_writable(const std::filesystem::path& file);
-void write_output(const std::filesystem::path& file, std::string text);
 
 }  // namespace saunter::comparison

@@ -170,6 +170,7 @@ void Crawl::attend() {
 }
 
 void Crawl::reload(const Budget& budget, std::unique_ptr<Adapter> adapter) {
+  check_same_api(record_.plan, adapter->traits());
   fetcher_.scheduler.replace_adapter(std::move(adapter));
   fetcher_.ledger.budget = record_.budget = budget;
   fetcher_.cache.put_change([this] { write_crawl_record(file_.db, record_); });

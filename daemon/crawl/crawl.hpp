@@ -26,9 +26,9 @@ class Crawl {
   // Returns how it ended. A finished crawl's status is left for the caller to store, once the findings are current.
   CrawlStatus run();
   void stop() { fetcher_.stop(); }
+  // Throws UsageError, with nothing changed, if the adapter cannot serve this crawl.
   void reload(const Budget& budget, std::unique_ptr<Adapter> adapter);
   CrawlStatus status() const;
-  std::int64_t saved_steps() const { return driver_.steps() - std::ssize(driver_.visits()) / record_.plan.walkers; }
   const Plan& plan() const { return record_.plan; }
 
  private:

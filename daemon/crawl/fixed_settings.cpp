@@ -8,6 +8,7 @@
 
 #include "sampling/errors.hpp"
 #include "storage/marks.hpp"
+#include "storage/schema.hpp"
 #include "storage/stored_walk.hpp"
 #include "storage/views.hpp"
 
@@ -99,6 +100,7 @@ CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSe
                                         config.database.filename().string());
     refuse_changes(before, settings, config, config.database, fix);
     refuse_other_choices(record.plan, config, fix);
+    check_same_api(record.plan, setup.adapter->traits());
   } else {
     if (old && before.at("walk.seeds") != settings.at("walk.seeds")) db.exec("DELETE FROM seed");
     Circumstances circumstances{.costs = setup.costs, .budget = config.budget, .seeds = setup.seeds.size()};
@@ -117,10 +119,18 @@ CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSe
   record.budget = config.budget;
   write_crawl_record(db, record);
   create_views(db);
-  // Keeping it up to date would cost more than all else; `CrawlFile::seal` builds it again.
-  db.exec("DROP INDEX IF EXISTS account_by_id");
+  drop_id_index(db);
   transaction.commit();
   return record;
+}
+
+void check_same_api(const Plan& plan, const Traits& traits) {
+  if (plan.lists_carry_counts == traits.costs.lists_carry_counts) return;
+  throw UsageError(
+      plan.lists_carry_counts
+          ? "this crawl began with a token, and cannot go on without; set network.token_file, or SAUNTER_TOKEN"
+          : "this crawl began without a token, and one would change how follows are counted; leave it out, or start a "
+            "crawl in another `database`");
 }
 
 void check_reusable(const std::filesystem::path& old, const Config& config) {

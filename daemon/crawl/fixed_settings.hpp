@@ -10,6 +10,10 @@ namespace saunter {
 // once it has begun. Throws UsageError, naming the setting that may not change.
 CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSetup& setup, WallTime now);
 
+// GitHub answers through one API with a token and through another without, and they may count differently. Throws
+// UsageError unless this is the one that the walk was planned for.
+void check_same_api(const Plan& plan, const Traits& traits);
+
 // Throws UsageError unless the other database's cache can serve this config.
 void check_reusable(const std::filesystem::path& old, const Config& config);
 

@@ -1,7 +1,6 @@
 #include "daemon/crawl/network_setup.hpp"
 
 #include <arpa/inet.h>
-#include <curl/curl.h>
 #include <fcntl.h>
 #include <fmt/ranges.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "adapters/client/url.hpp"
 #include "config/text_file.hpp"
 #include "sampling/errors.hpp"
 
@@ -88,14 +88,7 @@ void check_draws(const Config& config, const NetworkSetup& setup, const NetworkI
 }  // namespace
 
 bool is_loopback(const std::string& url) {
-  const std::unique_ptr<CURLU, void (*)(CURLU*)> parsed(curl_url(), curl_url_cleanup);
-  char* part = nullptr;
-  if (curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK ||
-      curl_url_get(parsed.get(), CURLUPART_HOST, &part, 0) != CURLUE_OK) {
-    return false;
-  }
-  const std::string host = part;
-  curl_free(part);
+  const std::string host = Address::parse(url).value_or(Address{}).host;
   in_addr address{};
   return host == "localhost" || host == "[::1]" ||
          (::inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET);

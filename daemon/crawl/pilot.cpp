@@ -37,8 +37,8 @@ void price_draws(Fetcher& fetcher, std::int64_t requests, PilotResult& result) {
                            .money = after.money - before.money};
 }
 
-std::optional<Estimate> mean_followers_of(const Plan& plan, const Trace& trace, ResponseCache& cache) {
-  const Weights weights = weigh(plan, trace, cache.graph());
+std::optional<Estimate> mean_followers_of(const Plan& plan, std::span<const Visit> visits, ResponseCache& cache) {
+  const Weights weights = weigh(plan, {plan.walkers, {visits.begin(), visits.end()}}, cache.graph(), Wanted::weights);
   if (weights.accounts.empty()) return std::nullopt;
   MeanEstimator mean(weights.replicates);
   for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
@@ -74,7 +74,7 @@ PilotResult run_pilot(Fetcher& fetcher, const Plan& plan, std::span<const Seed> 
   result.spent = fetcher.ledger.total();
   result.rounds = driver.rounds();
   result.exhausted = driver.exhausted();
-  result.mean_followers = mean_followers_of(plan, {plan.walkers, driver.visits()}, fetcher.cache);
+  result.mean_followers = mean_followers_of(plan, driver.visits(), fetcher.cache);
   return result;
 }
 

@@ -7,6 +7,7 @@
 #include "results/network_drawing.hpp"
 #include "results/plot.hpp"
 #include "results/report/sections.hpp"
+#include "sampling/assortativity.hpp"
 #include "sampling/metrics.hpp"
 
 namespace saunter {

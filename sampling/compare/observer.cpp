@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "sampling/assortativity.hpp"
 #include "sampling/estimators.hpp"
 #include "sampling/walks/usde.hpp"
 
@@ -138,8 +139,8 @@ void Observer::note_estimates() {
   const Trace& whole = crawl_.trace;
   const auto end = whole.visits.begin() + static_cast<std::ptrdiff_t>(rounds_ * whole.walkers);
   const Weights weights = rounds_ == whole.rounds()
-                              ? weigh(plan_, whole, graph_)
-                              : weigh(plan_, {whole.walkers, {whole.visits.begin(), end}}, graph_);
+                              ? weigh(plan_, whole, graph_, Wanted::weights)
+                              : weigh(plan_, {whole.walkers, {whole.visits.begin(), end}}, graph_, Wanted::weights);
   MeanEstimator followers{weights.replicates};
   double label_share = 0;
   estimated_cdf_.assign(truth_.follower_values.size(), 0);

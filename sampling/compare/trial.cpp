@@ -99,7 +99,7 @@ std::vector<Measurement> Trials::run(std::size_t number) const {
   Plan plan = plan_;
   plan.random_seed = Rng{study_.random_seed, run_stream, number}.next();
   MemoryGraph graph{truth_.served, {study_.costs, plan.max_degree, plan.random_seed}};
-  const auto walk = make_walk(plan, *choose_starts(plan, seeds_for(plan), graph));
+  const auto walk = start_in_memory(plan, seeds_for(plan), graph);
   const MemoryCrawl crawl = crawl_in_memory(*walk, plan.walkers, graph, study_.budget);
   if (crawl.trace.visits.empty()) return {};
 

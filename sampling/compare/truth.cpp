@@ -4,8 +4,8 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <numeric>
 
+#include "sampling/assortativity.hpp"
 #include "sampling/errors.hpp"
-#include "sampling/metrics.hpp"
 #include "sampling/walks/mhrw.hpp"
 
 namespace saunter::comparison {

@@ -2,6 +2,11 @@
 
 namespace saunter {
 
+Lockstep::Lockstep(const Plan& plan, std::vector<AccountKey> starts) : starts_(std::move(starts)), positions_(starts_) {
+  for (std::size_t walker = 0; walker < starts_.size(); ++walker)
+    streams_.push_back(Rng::stream(plan.random_seed, walker));
+}
+
 std::optional<Visit> Lockstep::escape(GraphView& graph, std::size_t walker) const {
   for (const auto* refuges : {&starts_, &positions_}) {
     for (std::size_t offset = 0; offset < refuges->size(); ++offset) {

@@ -26,8 +26,7 @@ struct Stance {
 // changes nothing, and committed only once every walker has its step.
 class Lockstep {
  public:
-  Lockstep(const Plan& plan, std::vector<AccountKey> starts)
-      : seed_(plan.random_seed), starts_(std::move(starts)), positions_(starts_) {}
+  Lockstep(const Plan& plan, std::vector<AccountKey> starts);
 
   // `step(stance, rng)` gives a walker's visit, or nothing while it waits for the graph.
   template <class View, class Step>
@@ -52,7 +51,7 @@ class Lockstep {
       } else if (rounds_ == 0) [[unlikely]] {
         round[walker] = {account, Move::start};
       } else {
-        Rng rng{seed_, walker, rounds_};
+        Rng rng{streams_[walker], rounds_};
         take(step(Stance{walker, account, list->slots}, rng));
       }
     }
@@ -72,7 +71,7 @@ class Lockstep {
   // For a walker whose account has been forgotten: a jump to a start or, failing that, to another walker.
   std::optional<Visit> escape(GraphView& graph, std::size_t walker) const;
 
-  std::uint64_t seed_;
+  std::vector<Rng::Stream> streams_;
   std::vector<AccountKey> starts_;
   std::vector<AccountKey> positions_;
   std::uint64_t rounds_ = 0;

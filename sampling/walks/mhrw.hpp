@@ -24,8 +24,6 @@ struct MhrwProposal {
   const AccountKey* slot = nullptr;
   std::uint32_t width = 0;
   double draw = 0;
-
-  AccountKey candidate() const { return slot != nullptr ? *slot : no_account; }
 };
 
 template <class View>
@@ -39,29 +37,28 @@ inline bool propose_mhrw(View& graph, const Stance& here, Rng& rng, MhrwProposal
   return true;
 }
 
-enum class Ruling : std::uint8_t { not_yet, refused_on_profile, refused_on_list, accepted };
+// A proposal is accepted with probability min(1, K_i / K_j). The candidate's stated degree is a lower bound on K_j, so
+// the same draw often refuses it before its list is paid for. No branch here: it would be guessed wrong half the time.
+inline bool passes_on_profile(const MhrwProposal& proposal, const Profile& stated) {
+  return std::min(stated.state == AccountState::ok, proposal.draw * stated.degree < proposal.width);
+}
 
-// Accepts with probability min(1, K_i / K_j). The candidate's stated degree is a lower bound on K_j, so the same draw
-// often refuses it before its list is paid for.
-template <class View>
-inline Ruling judge_mhrw(View& graph, const MhrwProposal& proposal) {
-  if (proposal.slot == nullptr) return Ruling::refused_on_profile;
-  const auto stated = graph.profile(*proposal.slot);
-  if (!stated) return Ruling::not_yet;
-  if (stated->state != AccountState::ok || proposal.draw * stated->degree >= proposal.width)
-    return Ruling::refused_on_profile;
-  const auto list = graph.neighbours(*proposal.slot);
-  if (!list) return Ruling::not_yet;
-  const bool accepted = can_stand_on(*list) && proposal.draw * width_of(*stated, list->slots) < proposal.width;
-  return accepted ? Ruling::accepted : Ruling::refused_on_list;
+inline bool passes_on_list(const MhrwProposal& proposal, const Profile& stated, const Neighbours& list) {
+  return can_stand_on(list) && proposal.draw * width_of(stated, list.slots) < proposal.width;
 }
 
 inline std::optional<Visit> mhrw_step(GraphView& graph, const Stance& here, Rng& rng, Inquiry& inquiry) {
   MhrwProposal proposal;
-  const Ruling ruling = propose_mhrw(graph, here, rng, proposal) ? judge_mhrw(graph, proposal) : Ruling::not_yet;
-  if (ruling == Ruling::not_yet) return std::nullopt;
-  inquiry = {proposal.candidate(), ruling != Ruling::refused_on_profile};
-  return ruling == Ruling::accepted ? Visit{proposal.candidate(), Move::edge} : here.stay();
+  if (!propose_mhrw(graph, here, rng, proposal)) return std::nullopt;
+  if (proposal.slot == nullptr) return here.stay();
+  const AccountKey candidate = *proposal.slot;
+  const auto stated = graph.profile(candidate);
+  if (!stated) return std::nullopt;
+  inquiry = {candidate, passes_on_profile(proposal, *stated)};
+  if (!inquiry.list) return here.stay();
+  const auto list = graph.neighbours(candidate);
+  if (!list) return std::nullopt;
+  return passes_on_list(proposal, *stated, *list) ? Visit{candidate, Move::edge} : here.stay();
 }
 
 std::unique_ptr<Walk> make_mhrw(const Plan& plan, std::vector<AccountKey> starts);

@@ -9,6 +9,8 @@
 namespace saunter {
 namespace {
 
+constexpr double enough_crossings = 30;
+
 // Each start claims the accounts that are found from it. A meeting is a slot that leads to an account already claimed.
 class Territories {
  public:
@@ -71,31 +73,56 @@ struct BorderSums {
 bool is_bottleneck(const Territories& territories, std::uint32_t set) {
   constexpr double least_meetings = 50;
   constexpr double most_share_across = 0.01;
-  constexpr double enough_crossings = 30;
   const BorderSums met{territories.meetings, set};
   const double smaller = std::min(met.inside, met.outside);
   return smaller >= least_meetings && met.across < most_share_across * smaller &&
          BorderSums{territories.crossings, set}.across < enough_crossings;
 }
 
+double total_between(const Territories::Table& table, std::uint32_t set, std::size_t other) {
+  double total = 0;
+  for (std::size_t member = 0; member < Territories::count; ++member) {
+    total += (set >> member & 1U) * (table[member][other] + table[other][member]);
+  }
+  return total;
+}
+
 // The territory outside the set that it meets most.
 std::size_t closest_territory(const Territories::Table& meetings, std::uint32_t set) {
   std::array<double, Territories::count> met{};
   for (std::size_t other = 0; other < Territories::count; ++other) {
-    for (std::size_t member = 0; member < Territories::count; ++member) {
-      met[other] += (set >> member & 1U) * (meetings[member][other] + meetings[other][member]);
-    }
-    if ((set >> other & 1U) != 0) met[other] = -1;
+    met[other] = (set >> other & 1U) != 0 ? -1 : total_between(meetings, set, other);
   }
   return static_cast<std::size_t>(std::ranges::max_element(met) - met.begin());
+}
+
+// Whether each border is crossed often, or has more meetings across it than on one of its sides. The starts then lie in
+// one region, and no more lists need be read.
+bool are_one_region(const Territories& territories, std::size_t starts) {
+  constexpr double least_meetings_across = 100;
+  const Territories::Table& meetings = territories.meetings;
+  std::uint32_t set = 1;
+  for (std::size_t size = 1; size < starts; ++size) {
+    const std::size_t next = closest_territory(meetings, set);
+    const double smaller = std::min(BorderSums{meetings, set}.inside, meetings[next][next]);
+    if (total_between(meetings, set, next) < std::max(smaller, least_meetings_across) &&
+        total_between(territories.crossings, set, next) < enough_crossings) {
+      return false;
+    }
+    set |= 1U << next;
+  }
+  return true;
 }
 
 }  // namespace
 
 bool has_bottleneck(const Trace& trace, GraphView& graph) {
+  constexpr std::size_t visits_between_checks = 2048;
+  const std::size_t starts = std::min<std::size_t>(trace.walkers, Territories::count);
   Territories territories;
   RowIndex visited;
   for (std::size_t place = 0; place < trace.visits.size(); ++place) {
+    if (place % visits_between_checks == 0 && are_one_region(territories, starts)) return false;
     const Visit& visit = trace.visits[place];
     if (visited.insert(visit.account)) {
       const auto list = graph.neighbours(visit.account);
@@ -106,7 +133,7 @@ bool has_bottleneck(const Trace& trace, GraphView& graph) {
       territories.step(trace.visits[place - trace.walkers].account, visit.account);
     }
   }
-  for (std::size_t first = 0; first < std::min<std::size_t>(trace.walkers, Territories::count); ++first) {
+  for (std::size_t first = 0; first < starts; ++first) {
     std::uint32_t set = 1U << first;
     for (std::size_t size = 1; size < Territories::count; ++size) {
       if (is_bottleneck(territories, set)) return true;

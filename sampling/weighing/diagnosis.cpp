@@ -7,7 +7,6 @@
 
 #include "sampling/estimators.hpp"
 #include "sampling/weighing/bottleneck.hpp"
-#include "sampling/weighing/rows.hpp"
 
 namespace saunter {
 namespace {
@@ -19,10 +18,14 @@ double split_r_hat(std::span<const Term> terms, std::size_t walkers, double mean
   std::vector<double> sums(2 * walkers);
   double squares = 0;
   terms = terms.last(2 * length * walkers);
-  for (std::size_t place = 0; place < terms.size(); ++place) {
-    const double error = terms[place].weighted_value - mean * terms[place].weight;
-    sums[place % walkers + (2 * place < terms.size() ? 0 : walkers)] += error;
-    squares += error * error;
+  for (std::size_t round = 0; round < 2 * length; ++round) {
+    const auto half = std::span{sums}.subspan(round < length ? 0 : walkers);
+    for (std::size_t walker = 0; walker < walkers; ++walker) {
+      const Term& term = terms[round * walkers + walker];
+      const double error = term.weighted_value - mean * term.weight;
+      half[walker] += error;
+      squares += error * error;
+    }
   }
   const auto steps = static_cast<double>(length);
   const auto halves = static_cast<double>(sums.size());
@@ -141,12 +144,8 @@ double diagnostic_value(AccountKey /*account*/, std::uint32_t degree) { return s
 
 Evidence gather_evidence(const Plan& plan, const Trace& trace, std::span<const Term> terms, const Weights& weights,
                          GraphView& graph) {
-  RowIndex visited;
-  for (const Visit& visit : trace.visits) visited.insert(visit.account);
-  Evidence evidence{.accounts = weights.accounts.size(),
-                    .rounds = trace.rounds(),
-                    .visited = visited.size(),
-                    .has_intervals = weights.replicates > 0};
+  Evidence evidence{
+      .accounts = weights.accounts.size(), .rounds = trace.rounds(), .has_intervals = weights.replicates > 0};
   double weight = 0;
   double weighted_value = 0;
   double heaviest = 0;

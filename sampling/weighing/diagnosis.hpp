@@ -25,7 +25,7 @@ struct Evidence {
 
 double diagnostic_value(AccountKey account, std::uint32_t degree);
 
-// `terms` are those of `diagnostic_value`, in whole rounds.
+// `terms` are those of `diagnostic_value`, in whole rounds. `visited` and the tours are left to the caller.
 Evidence gather_evidence(const Plan& plan, const Trace& trace, std::span<const Term> terms, const Weights& weights,
                          GraphView& graph);
 

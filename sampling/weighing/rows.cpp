@@ -24,16 +24,6 @@ std::optional<double> ratio_half_width(const RatioSums& sums, Scale scale) {
 
 }  // namespace
 
-bool RowIndex::insert(AccountKey account) {
-  const std::size_t word = index_of(account) / 64;
-  if (word >= words_.size()) words_.resize(word + 1);
-  const std::uint64_t bit = std::uint64_t{1} << index_of(account) % 64;
-  const bool is_new = (words_[word] & bit) == 0;
-  words_[word] |= bit;
-  size_ += is_new ? 1 : 0;
-  return is_new;
-}
-
 void RowIndex::seal(Weights& weights, std::size_t parts) {
   // Replicates are most of a large sample's memory, and a large sample can spare the tenth that fewer add to an
   // interval's width.
@@ -48,13 +38,6 @@ void RowIndex::seal(Weights& weights, std::size_t parts) {
   }
   weights.weight.resize(size_);
   weights.replicate_weight.resize(size_ * weights.replicates);
-}
-
-std::optional<std::size_t> RowIndex::row(AccountKey account) const {
-  const std::size_t word = index_of(account) / 64;
-  const std::uint64_t bit = std::uint64_t{1} << index_of(account) % 64;
-  if (word >= words_.size() || (words_[word] & bit) == 0) return std::nullopt;
-  return rows_before_[word] + static_cast<std::size_t>(std::popcount(words_[word] & (bit - 1)));
 }
 
 void normalise(Weights& weights) {
@@ -85,16 +68,17 @@ void normalise(Weights& weights) {
   }
 }
 
-std::optional<Estimate> RatioSums::as_share() const {
+std::optional<Estimate> RatioSums::as_share(std::size_t observations) const {
   if (below[0] <= 0) return std::nullopt;
   Estimate share{.value = above[0] / below[0]};
-  if (const auto half_width = ratio_half_width(*this, [](double ratio) { return ratio; })) {
-    share.low = std::max(share.value - *half_width, 0.0);
-    share.high = std::min(share.value + *half_width, 1.0);
-    const double error = *half_width / interval_factor(above.size() - 1);
-    if (error > 1e-9) share.ess = share.value * (1 - share.value) / (error * error);
-  }
-  return share;
+  const auto half_width = ratio_half_width(*this, [](double ratio) { return ratio; });
+  if (!half_width) return share;
+  const std::size_t replicates = above.size() - 1;
+  const double error = *half_width / interval_factor(replicates);
+  share.low = share.value - *half_width;
+  share.high = share.value + *half_width;
+  share.ess = error > 1e-9 ? share.value * (1 - share.value) / (error * error) : static_cast<double>(observations);
+  return with_binomial_interval_if_rare(share, replicates);
 }
 
 std::optional<Estimate> RatioSums::as_size(std::size_t seen) const {

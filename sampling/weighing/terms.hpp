@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "sampling/account.hpp"
+#include "sampling/large_vector.hpp"
 
 namespace saunter {
 
@@ -15,5 +16,7 @@ struct Term {
   float weight = 0;
   float weighted_value = 0;
 };
+
+using Terms = LargeVector<Term>;
 
 }  // namespace saunter

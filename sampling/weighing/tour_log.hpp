@@ -52,7 +52,7 @@ struct TourLog {
   std::vector<ChartSummary> charts;
   std::vector<Tour> tours;
   std::vector<TourStop> stops;
-  std::vector<Term> terms;  // for each visit until the atlas is complete
+  Terms terms;  // for each visit until the atlas is complete
   SlotCounts absorbed;
   RowIndex credited;
   std::vector<AccountKey> departed;  // they proved, on trying, to be no members of the population

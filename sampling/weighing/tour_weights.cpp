@@ -155,7 +155,7 @@ void drop_departed(const TourLog& log, Weights& weights) {
 // Everything that can be reached has been seen, so there is nothing to estimate.
 Weights weigh_census(TourLog& log) {
   Weights weights;
-  log.credited.seal(weights, 2);
+  log.credited.seal(weights, most_replicates);  // labels that are drawn from a census get their intervals from these
   std::ranges::fill(weights.weight, 1);
   std::ranges::fill(weights.replicate_weight, 1);
   drop_departed(log, weights);
@@ -192,7 +192,7 @@ Weights weigh_tours(TourLog& log, GraphView& graph) {
       reciprocity.below[sample] += of_tour[sample] * (tour.slots.all + due * chart.absorbed.all);
     }
   }
-  weights.reciprocity = reciprocity.as_share();
+  weights.reciprocity = reciprocity.as_share(log.lists);
   const PerSample one_account = credit_charted(log, by_chart, weights);
   credit_unseen(log, factors, graph, weights);
   drop_departed(log, weights);

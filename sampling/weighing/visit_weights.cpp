@@ -3,17 +3,18 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sampling/large_vector.hpp"
 #include "sampling/weighing/rows.hpp"
 
 namespace saunter {
 namespace {
 
-double weight_of_a_visit(const Plan& plan, AccountKey account, GraphView& graph) {
-  const auto profile = graph.profile(account);
-  if (!profile || !profile->counted) return 0;
+double weight_of_a_visit(const Plan& plan, AccountKey account, const Profile& profile, GraphView& graph) {
+  if (!profile.counted) return 0;
   if (plan.method != Method::srw && plan.method != Method::nbrw) return 1;
-  const auto list = graph.neighbours(account);
-  return list && !list->slots.empty() ? 1 / static_cast<double>(list->slots.size()) : 0;
+  const std::size_t slots = graph.neighbours(account).value_or(Neighbours{}).slots.size();
+  graph.release();
+  return slots > 0 ? 1 / static_cast<double>(slots) : 0;
 }
 
 // Walkers are independent, so each is a part. Fewer than four are cut into spells, which are nearly independent once
@@ -22,18 +23,23 @@ std::size_t spells_per_walker(const Trace& trace) {
   return trace.walkers >= 4 ? 1 : (7 + trace.walkers) / trace.walkers;
 }
 
-// Leaves each part's own count of visits where the replicate that omits it will be.
-void count_visits(const Trace& trace, std::size_t first, const RowIndex& rows, Weights& weights) {
+// Gives the row of each visit. Each part's own count of visits is left where the replicate that omits it will be.
+LargeVector<std::uint32_t> count_visits(const Trace& trace, std::size_t first, const RowIndex& rows, Weights& weights) {
+  LargeVector<std::uint32_t> row_of(trace.visits.size());
+  std::ranges::transform(trace.visits, row_of.begin(), [&](const Visit& visit) { return *rows.row(visit.account); });
+  const std::size_t parts = weights.replicates;
   const std::size_t spells = spells_per_walker(trace);
   for (std::size_t round = first; round < trace.rounds(); ++round) {
-    const std::size_t spell = (round - first) * spells / (trace.rounds() - first);
-    for (std::size_t walker = 0; walker < trace.walkers; ++walker) {
-      const std::size_t row = *rows.row(trace.at(round, walker).account);
+    const std::size_t spell = spells == 1 ? 0 : (round - first) * spells / (trace.rounds() - first);
+    std::size_t part = spell == 0 || parts == 0 ? 0 : spell * trace.walkers % parts;
+    for (const std::size_t row : std::span{row_of}.subspan(round * trace.walkers, trace.walkers)) {
       ++weights.weight[row];
-      if (weights.replicates == 0) continue;
-      ++weights.replicate_weight[row * weights.replicates + (spell * trace.walkers + walker) % weights.replicates];
+      if (parts == 0) continue;
+      ++weights.replicate_weight[row * parts + part];
+      part = part + 1 == parts ? 0 : part + 1;
     }
   }
+  return row_of;
 }
 
 // Where accounts are visited in proportion to k, two independent visits agree with a chance of mean(k) * mean(1/k) over
@@ -104,53 +110,44 @@ std::optional<Estimate> reciprocity_of_visited(const Weights& weights, GraphView
     }
     graph.release();
   }
-  return share.as_share();
+  return share.as_share(weights.accounts.size());
 }
 
 }  // namespace
 
-Weights weigh_visits(const Plan& plan, const Trace& trace, GraphView& graph) {
+WeighedVisits weigh_visits(const Plan& plan, const Trace& trace, GraphView& graph, const AccountVariable& variable,
+                           Wanted wanted) {
   const std::size_t first = burn_in_rounds(plan, trace);
   RowIndex rows;
-  for (const Visit& visit : std::span{trace.visits}.subspan(first * trace.walkers)) rows.insert(visit.account);
+  for (const Visit& visit : trace.visits) rows.insert(visit.account);
   Weights weights;
   rows.seal(weights, trace.walkers * std::min(spells_per_walker(trace), trace.rounds() - first));
-  count_visits(trace, first, rows, weights);
+  const auto row_of = count_visits(trace, first, rows, weights);
 
+  const bool gives_size = wanted == Wanted::everything && plan.method != Method::bfs && plan.method != Method::usde;
   Meetings meetings{weights.replicates};
+  Terms by_row(rows.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    const double each = weight_of_a_visit(plan, weights.accounts[row], graph);
-    meetings.add(weights.weight[row], weights.replicates_of(row), each);
+    const AccountKey account = weights.accounts[row];
+    const Profile profile = graph.profile(account).value_or(Profile{.counted = false});
+    const double each = weight_of_a_visit(plan, account, profile, graph);
+    if (each > 0)
+      by_row[row] = {static_cast<float>(each), static_cast<float>(each * variable(account, profile.degree))};
+    if (gives_size) meetings.add(weights.weight[row], weights.replicates_of(row), each);
     for (float& part : std::span{weights.replicate_weight}.subspan(row * weights.replicates, weights.replicates)) {
       part = static_cast<float>((weights.weight[row] - part) * each);
     }
     weights.weight[row] *= each;
-    graph.release();
   }
-  if (plan.method != Method::bfs && plan.method != Method::usde) {
-    weights.population_size = std::move(meetings).population_size(rows.size());
-  }
+  if (gives_size) weights.population_size = std::move(meetings).population_size(rows.size());
   normalise(weights);
-  if (plan.method != Method::uniform) weights.reciprocity = reciprocity_of_visited(weights, graph);
-  return weights;
-}
-
-std::vector<Term> visit_terms(const Plan& plan, const Trace& trace, GraphView& graph, const AccountVariable& variable) {
-  RowIndex rows;
-  for (const Visit& visit : trace.visits) rows.insert(visit.account);
-  Weights visited;
-  rows.seal(visited, 0);
-  std::vector<Term> by_row;
-  for (const AccountKey account : visited.accounts) {
-    const double weight = weight_of_a_visit(plan, account, graph);
-    const double value = weight > 0 ? variable(account, graph.profile(account)->degree) : 0;
-    by_row.push_back({static_cast<float>(weight), static_cast<float>(weight * value)});
-    graph.release();
+  if (wanted == Wanted::everything && plan.method != Method::uniform) {
+    weights.reciprocity = reciprocity_of_visited(weights, graph);
   }
-  std::vector<Term> terms(trace.visits.size());
-  std::ranges::transform(trace.visits, terms.begin(),
-                         [&](const Visit& visit) { return by_row[*rows.row(visit.account)]; });
-  return terms;
+
+  Terms terms(row_of.size());
+  std::ranges::transform(row_of, terms.begin(), [&](std::size_t row) { return by_row[row]; });
+  return {std::move(weights), std::move(terms), rows.size()};
 }
 
 }  // namespace saunter

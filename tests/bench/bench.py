@@ -7,8 +7,9 @@ import tempfile
 import page_cpu
 import quota_use
 import scale
+import steps
 
-BENCHMARKS = {"quota": quota_use.run, "idle": quota_use.idle, "pages": page_cpu.pages, "steps": page_cpu.steps,
+BENCHMARKS = {"quota": quota_use.run, "idle": quota_use.idle, "pages": page_cpu.pages, "steps": steps.run,
               "lists": scale.long_lists, "commands": scale.small, "large": scale.large}
 
 if __name__ == "__main__":

@@ -51,12 +51,12 @@ def own_usage(process):
 
 @contextlib.contextmanager
 def mock(api, graph, *options):
-    """Gives the URL of a mock server."""
+    """Gives the process of a mock server, with its `url`."""
     server = start("mock", "--api", api, "--graph", graph, "--listen", "127.0.0.1:0", *options)
     try:
-        url = server.stdout.readline().strip()
-        assert url, server.stderr.read()
-        yield url
+        server.url = server.stdout.readline().strip()
+        assert server.url, server.stderr.read()
+        yield server
     finally:
         server.kill()
         server.communicate()

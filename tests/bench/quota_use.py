@@ -40,9 +40,9 @@ def run(folder):
 
 
 def idle(folder):
-    with mock("twitter", "ba:3000", "--quota=40", "--window=3600") as url:
-        file, database = config(folder, "idle", network={"api": "twitter", "url": url}, walk={"seeds": seeds(3000)},
-                                budget={"requests": 500})
+    with mock("twitter", "ba:3000", "--quota=40", "--window=3600") as server:
+        file, database = config(folder, "idle", network={"api": "twitter", "url": server.url},
+                                walk={"seeds": seeds(3000)}, budget={"requests": 500})
         daemon = start("run", file)
         while status(database).get("state") != "waiting":
             time.sleep(0.1)

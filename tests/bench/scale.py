@@ -8,6 +8,30 @@ from harness import CHECKOUT, config, measure, mock, own_usage, query, saunter, 
 LARGE = 10_000_000
 
 
+def requests_of(database):
+    return query(database, "SELECT sum(requests) FROM costs")[0][0]
+
+
+def stop(daemon):
+    began = time.perf_counter()
+    daemon.terminate()
+    daemon.communicate()
+    return time.perf_counter() - began
+
+
+def resume(file, database):
+    """The seconds from the start of a daemon to its first new request."""
+    before = requests_of(database)
+    began = time.perf_counter()
+    daemon = start("run", file)
+    while requests_of(database) == before:
+        assert daemon.poll() is None, daemon.stderr.read()
+        time.sleep(0.05)
+    seconds = time.perf_counter() - began
+    stop(daemon)
+    return seconds
+
+
 def grow(folder, url, walk, graph_size):
     """Crawls until LARGE accounts have been seen, and shows the cost of a request around a tenth of that and there."""
     file, database = config(folder, f"scale-{walk}", network={"api": "twitter", "url": url},
@@ -27,20 +51,13 @@ def grow(folder, url, walk, graph_size):
         requests, records, cpu = (late - early for early, late in zip(before[:3], after))
         show(f"{walk} at {accounts:,}", f"{1e6 * cpu / requests:.0f} µs", f"{records / requests:.0f}",
              f"{after[3]:.0f} MB")
-    began = time.perf_counter()
-    daemon.terminate()
-    daemon.communicate()
-    stopping = time.perf_counter() - began
-
-    began = time.perf_counter()
-    daemon = start("run", file, "--set", f"budget.requests={status(database)['requests']}")
-    assert "resuming" in daemon.stderr.readline()
-    resuming = time.perf_counter() - began
-    if walk != "auto":
-        daemon.terminate()
-    daemon.communicate()
-    show(f"{walk}: stop, resume, finish", f"{stopping:.1f} s", f"{resuming:.1f} s",
-         f"{time.perf_counter() - began:.0f} s" if walk == "auto" else "")
+    stopping = stop(daemon)
+    resuming = resume(file, database)
+    finishing = saunter("run", file, "--set", f"budget.requests={requests_of(database)}").wall
+    extending = resume(file, database)
+    saunter("run", file, "--set", f"budget.requests={requests_of(database)}")
+    for name, seconds in [("stop", stopping), ("resume", resuming), ("finish", finishing), ("extend", extending)]:
+        show(f"{walk}: {name}", f"{seconds:.1f} s")
     return database
 
 
@@ -88,20 +105,20 @@ def small(folder):
 
 def large(folder):
     graph_size = 24_000_000
-    show("Crawl", "CPU a request", "records each", "daemon")
-    with mock("twitter", f"social:{graph_size},seed=9", "--quota=off", "--long-ids=true") as url:
-        database = grow(folder, url, "auto", graph_size)
-        grow(folder, url, "usde", graph_size).unlink()
-    disk(database)
-    commands(folder, database)
+    with mock("twitter", f"social:{graph_size},seed=9", "--quota=off", "--long-ids=true") as server:
+        for walk in ("auto", "usde"):
+            show("Crawl", "CPU a request", "records each", "daemon")
+            database = grow(folder, server.url, walk, graph_size)
+            disk(database)
+            commands(folder, database)
 
 
 def long_lists(folder):
     show("A list of", "CPU", "memory", "CPU a revisit")
     for entries in (100_000, 1_000_000):
-        with mock("twitter", f"star:{entries + 1}", "--quota=off") as url:
+        with mock("twitter", f"star:{entries + 1}", "--quota=off") as server:
             for walk in ("auto", "beta-mhrw", "usde"):
-                file, database = config(folder, f"star-{entries}-{walk}", network={"api": "twitter", "url": url},
+                file, database = config(folder, f"star-{entries}-{walk}", network={"api": "twitter", "url": server.url},
                                         walk={"method": walk, "seeds": ["1"], "walkers": 1, "random_seed": 1,
                                               "max_degree": 4 * entries},
                                         budget={"steps": 10})

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <string>
 
-#include "sampling/errors.hpp"
+#include "tests/refusal.hpp"
 
 namespace saunter {
 
@@ -30,17 +30,6 @@ class ScratchFolder {
  private:
   std::filesystem::path path_;
 };
-
-// The message of the UsageError that `action` throws.
-template <class Action>
-std::string refusal_of(Action action) {
-  try {
-    action();
-  } catch (const UsageError& error) {
-    return error.what();
-  }
-  return "nothing was refused";
-}
 
 struct Refused {
   std::string input;

@@ -172,6 +172,23 @@ TEST(Settings, ThoseOfTheWalkCannotChangeOnceItHasBegun) {
   EXPECT_EQ(rig.run().state, CrawlStatus::State::finished);
 }
 
+TEST(Settings, AGithubCrawlKeepsToTheApiThatItBeganWith) {
+  Rig rig("github", generated("ba:300"));
+  rig.config.network.token = "t";
+  rig.config.budget.steps = 3;
+  rig.run();
+  const std::int64_t requests = rig.world.tally().requests;
+  rig.config.network.token.clear();
+  rig.config.budget.steps = 6;
+  EXPECT_THAT([&] { rig.run(); }, ::testing::ThrowsMessage<UsageError>(HasSubstr("began with a token")));
+  EXPECT_EQ(rig.world.tally().requests, requests);
+
+  const Config without = rig.config;
+  rig.config.network.token = "t";
+  rig.attend = [&](Crawl& crawl) { EXPECT_THROW(crawl.reload({}, set_up_network(without).adapter), UsageError); };
+  EXPECT_EQ(rig.run().steps, 6);
+}
+
 TEST(Settings, AServiceThatBillsNeedsABudgetOfMoney) {
   Config config{.network = {.api = "twitter", .url = "https://x.invalid", .token = "t"}, .seeds = {{"12"}}};
   EXPECT_THAT([&] { set_up_network(config); }, ::testing::ThrowsMessage<UsageError>(HasSubstr("budget.money")));

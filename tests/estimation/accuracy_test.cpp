@@ -52,6 +52,22 @@ TEST(Intervals, CoverTheMeanTheSizeAndReciprocity) {
   for (const int count : counts) EXPECT_GE(count, 88);
 }
 
+TEST(Intervals, ReciprocityIsCertainOnlyInACensus) {
+  const KnownNetwork network{"ba:3000", true};
+  for (const Method method : {Method::automatic, Method::mhrw}) {
+    const Budget budget{.requests = 400};
+    const Estimate share =
+        *Trial{network, planned(method, budget, 1), network.popular_seeds(), budget}.weights.reciprocity;
+    EXPECT_DOUBLE_EQ(share.value, 1);
+    EXPECT_EQ(share.high, 1);
+    // About 200 lists were read, and none of 200 draws is found 1 time in 40 where the true share is 1.8%.
+    EXPECT_NEAR(*share.low, 0.975, 0.01);
+  }
+  const Budget ample{.requests = 10'000};
+  const Trial census{network, planned(Method::automatic, ample, 1), network.popular_seeds(), ample};
+  EXPECT_EQ(census.weights.reciprocity->low, 1);
+}
+
 TEST(Intervals, StillCoverAfterStoppingOnPrecision) {
   const KnownNetwork network{"social:10000,degree=8"};
   const auto seeds = network.popular_seeds();

@@ -9,7 +9,7 @@
 #include "results/report.hpp"
 #include "sampling/estimators.hpp"
 #include "sampling/generators.hpp"
-#include "tests/results/refusal.hpp"
+#include "tests/refusal.hpp"
 #include "tests/results/stored_crawl.hpp"
 
 namespace saunter {

@@ -10,7 +10,7 @@
 #include "results/refresh.hpp"
 #include "sampling/estimators.hpp"
 #include "sampling/generators.hpp"
-#include "tests/results/refusal.hpp"
+#include "tests/refusal.hpp"
 #include "tests/results/stored_crawl.hpp"
 
 namespace saunter {

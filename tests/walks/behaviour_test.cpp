@@ -17,6 +17,12 @@ MemoryCrawl crawl_of(Plan plan, const Graph& graph, const CostModel& costs, cons
   return crawl_in_memory(plan, seeds, view, budget);
 }
 
+double stay_share(const Trace& trace, GraphView& graph) {
+  WalkMeter meter{graph};
+  meter.add(trace.visits);
+  return meter.metrics().stay_share();
+}
+
 TEST(Nbrw, NeverGoesStraightBackAlongMutualFollows) {
   const Trace trace = crawl_of(plan_of(Method::nbrw, 1), generated("ba:50,m=2"), free_counts, {.steps = 5000}).trace;
   for (std::size_t step = 2; step < trace.rounds(); ++step)
@@ -112,10 +118,10 @@ TEST(CostReduction, SavesQueriesAndBothWalksStayLessThanMhrw) {
   const ServedGraph served{graph};
   MemoryGraph view{served, {}};
   const auto crawl = [&](const Plan& plan) { return crawl_of(plan, graph, paper_costs, {.steps = 1000}); };
-  const double plain_stays = measure_walk(crawl(plan_of(Method::mhrw)).trace, view).stay_share();
+  const double plain_stays = stay_share(crawl(plan_of(Method::mhrw)).trace, view);
   for (const Method method : {Method::beta_mhrw, Method::reselect_mhrw}) {
     const MemoryCrawl exact = crawl(plan_of(method, 2, {.cost_reduction = false}));
-    EXPECT_LT(measure_walk(exact.trace, view).stay_share(), 0.8 * plain_stays);
+    EXPECT_LT(stay_share(exact.trace, view), 0.8 * plain_stays);
     EXPECT_LT(3 * crawl(plan_of(method)).spent().queries, exact.spent().queries);
     Plan reduced = plan_of(method);
     reduced.profile_carries_lists = true;
@@ -137,6 +143,16 @@ TEST(MemoryCosts, CountPagesBatchesAndMoney) {
     EXPECT_EQ(spent.requests, 3 + (carried ? 1 : 2));
     EXPECT_EQ(spent.records, carried ? 6 : 11);
     EXPECT_EQ(spent.money, Money{10} * spent.records);
+  }
+}
+
+TEST(MemoryCosts, WhereListsCarryCountsOnlyTheSeedsAreLookedUp) {
+  const Graph graph = generated("ba:30");
+  const std::vector seeds{key_at(0), key_at(1), key_at(20)};
+  for (const Method method : {Method::bfs, Method::mhrw, Method::usde}) {
+    const Spending spent = crawl_of(plan_of(method, 3), graph, free_counts, {.steps = 3000}, seeds).spent();
+    EXPECT_EQ(spent.queries, 3 + 30) << name_of(method);
+    EXPECT_EQ(spent.requests, 1 + 2 * 30) << name_of(method);
   }
 }
 

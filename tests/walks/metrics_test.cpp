@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "sampling/assortativity.hpp"
 #include "sampling/compare/outcome.hpp"
 #include "sampling/compare/trial.hpp"
 #include "tests/walks/fixtures.hpp"
