@@ -21,6 +21,9 @@ struct Neighbours {
   AccountState state = AccountState::ok;  // anything but ok: it cannot be visited, and there are no slots
 };
 
+// An account without slots could never be left, so it counts as a dead end.
+inline bool can_stand_on(const Neighbours& list) { return list.state == AccountState::ok && !list.slots.empty(); }
+
 // The network as far as it is known. Asking for something unknown answers "not yet" and is what gets it fetched, and
 // paid for. An answer, once given, never changes, with one exception: `saunter forget` turns an account into a dead
 // end between runs, even one that has been visited or that a walker stands on.

@@ -87,8 +87,7 @@ std::vector<AccountKey> visited_accounts(const Trace& trace) {
 
 std::optional<std::int64_t> least_queries_without_cost_reduction(const Plan& plan, const Trace& trace,
                                                                  GraphView& graph) {
-  const bool proposes_by_degree = plan.method == Method::beta_mhrw || plan.method == Method::reselect_mhrw;
-  if (!proposes_by_degree || !plan.tuning.cost_reduction) return std::nullopt;
+  if (!proposes_by_degree(plan.method) || !plan.tuning.cost_reduction) return std::nullopt;
   KnownAccounts needed{plan};
   for (const AccountKey account : visited_accounts(trace)) {
     needed.learn({account, true});

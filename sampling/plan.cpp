@@ -73,8 +73,7 @@ Method best_method(const Allowance& allowed, const CostModel& costs) {
 }
 
 bool needs_neighbours_degrees(const Plan& plan) {
-  const bool proposes_by_degree = plan.method == Method::beta_mhrw || plan.method == Method::reselect_mhrw;
-  return plan.method == Method::balanced || (proposes_by_degree && !plan.tuning.cost_reduction);
+  return plan.method == Method::balanced || (proposes_by_degree(plan.method) && !plan.tuning.cost_reduction);
 }
 
 double slots_bought(Allowance allowed, const VisitPrices& prices) {
@@ -113,8 +112,7 @@ std::uint32_t best_walkers(const Circumstances& circumstances, const Allowance& 
 // A Metropolis walker looks up one profile a round, so it takes many to fill a batch. About half its steps are visits.
 bool gains_by_fuller_batches(const Plan& plan, const Circumstances& circumstances, double visits) {
   constexpr double least_visits_each = 150;
-  const bool proposes =
-      plan.method == Method::mhrw || plan.method == Method::beta_mhrw || plan.method == Method::reselect_mhrw;
+  const bool proposes = plan.method == Method::mhrw || proposes_by_degree(plan.method);
   return proposes && !circumstances.costs.lists_carry_counts && circumstances.costs.batch_size > 1 &&
          !circumstances.budget.steps && visits >= least_visits_each * batch_filling_walkers;
 }

@@ -21,6 +21,11 @@ inline constexpr std::array<std::string_view, 10> method_names{"auto", "balanced
 
 constexpr std::string_view name_of(Method method) { return method_names[static_cast<std::size_t>(method)]; }
 
+// The walks to which cost reduction applies.
+constexpr bool proposes_by_degree(Method method) {
+  return method == Method::beta_mhrw || method == Method::reselect_mhrw;
+}
+
 inline constexpr std::uint32_t no_degree_limit = std::numeric_limits<std::uint32_t>::max();
 
 // The papers' parameters.

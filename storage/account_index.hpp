@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "sampling/account.hpp"
 #include "sampling/block_vector.hpp"
@@ -19,6 +20,8 @@ class AccountIndex {
   explicit AccountIndex(BlockVector<std::uint64_t> marks = {});
 
   std::optional<AccountKey> find(std::uint64_t mark) const;
+  // Makes the search for these marks quick, by waiting for memory on behalf of all at once.
+  void prefetch(std::span<const std::uint64_t> marks) const;
   AccountKey add(std::uint64_t mark);
 
  private:

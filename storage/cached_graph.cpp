@@ -1,5 +1,7 @@
 #include "storage/cached_graph.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 
@@ -10,6 +12,7 @@ namespace {
 
 constexpr std::size_t generation_bytes = 4 << 20;
 constexpr std::size_t list_overhead_bytes = 96;
+constexpr std::int64_t no_counts = -1;
 
 }  // namespace
 
@@ -19,22 +22,31 @@ CachedGraph::CachedGraph(const SQLite::Database& db, std::uint32_t max_degree)
       pages_(db, "SELECT members FROM page WHERE account = ? AND direction = ? ORDER BY rowid") {}
 
 void CachedGraph::set_profile(AccountKey account, AccountState state, const std::optional<Counts>& counts) {
-  const std::uint64_t sum = counts ? std::uint64_t{counts->followers} + counts->following : 0;
+  set_standing(account, state, counts ? std::int64_t{counts->followers} + counts->following : no_counts);
+}
+
+void CachedGraph::set_standing(AccountKey account, AccountState state, std::int64_t sum_of_counts) {
   const auto degree =
-      static_cast<std::uint32_t>(std::min<std::uint64_t>(sum, std::numeric_limits<std::uint32_t>::max()));
+      static_cast<std::uint32_t>(std::clamp<std::int64_t>(sum_of_counts, 0, std::numeric_limits<std::uint32_t>::max()));
   if (index_of(account) == size()) standings_.emplace_back();
   Standing& standing = standings_.at(index_of(account));
   standing.degree = std::min<std::uint32_t>(degree, Standing::large);
   standing.state = static_cast<std::uint16_t>(state);
-  standing.has_counts = counts ? 1 : 0;
+  standing.has_counts = sum_of_counts != no_counts ? 1 : 0;
   if (degree >= Standing::large) large_degrees_[account] = degree;
 }
 
-void CachedGraph::load_profile(const Sql& row) {
-  std::optional<Counts> counts;
-  if (!row.is_null(1)) counts = {row.whole<std::uint32_t>(1), row.whole<std::uint32_t>(2)};
-  if (row.whole<std::size_t>(0) != size()) throw std::runtime_error("rows have been deleted from the account table");
-  set_profile(key_at(size()), row.whole<AccountState>(3), counts);
+// Each column that is read adds a tenth to the time, which is most of a large crawl's start.
+void CachedGraph::load_profiles(const SQLite::Database& db, const std::function<void(const Sql&)>& take_name) {
+  Sql(db, fmt::format("SELECT {}, coalesce(followers + following, {}), state FROM account ORDER BY key",
+                      take_name ? "coalesce(id, mark)" : "NULL", no_counts))
+      .each_row([&](const Sql& row) {
+        set_standing(key_at(size()), row.whole<AccountState>(2), row.whole(1));
+        if (take_name) take_name(row);
+      });
+  Sql(db, "SELECT coalesce(max(key) + 1, 0) FROM account").each_row([&](const Sql& row) {
+    if (row.whole<std::size_t>(0) != size()) throw std::runtime_error("rows have been deleted from the account table");
+  });
 }
 
 std::optional<Profile> CachedGraph::profile(AccountKey account) {

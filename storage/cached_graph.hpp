@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -31,8 +32,8 @@ class CachedGraph final : public GraphView {
   }
   // `account` is a known key or the next one.
   void set_profile(AccountKey account, AccountState state, const std::optional<Counts>& counts);
-  // From a row that starts with key, followers, following and state.
-  void load_profile(const Sql& row);
+  // Reads every account. `take_name` gets a row for each, which starts with its id or, if it is anonymous, its mark.
+  void load_profiles(const SQLite::Database& db, const std::function<void(const Sql&)>& take_name = {});
 
  private:
   struct Standing {
@@ -49,6 +50,7 @@ class CachedGraph final : public GraphView {
   };
   using Lists = boost::unordered_flat_map<AccountKey, List>;
 
+  void set_standing(AccountKey account, AccountState state, std::int64_t sum_of_counts);
   std::optional<List> take_list(AccountKey account);
 
   std::uint32_t max_degree_;

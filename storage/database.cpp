@@ -59,6 +59,8 @@ SQLite::Database open_database(const fs::path& file, Access access) {
     sqlite3_db_config(db.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
     const std::size_t version = checked_version(db, file, access);
     sqlite3_db_config(db.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+    // Debian's default also overwrites whole freed pages, and so writes each checkpoint and all weights twice.
+    db.exec("PRAGMA secure_delete = FAST");
     if (version == 0) migrate(db, migrations());
     return db;
   } catch (const SQLite::Exception& error) {

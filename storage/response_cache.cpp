@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "sampling/ascii.hpp"
@@ -45,10 +46,8 @@ ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
       write_list_(db, "REPLACE INTO list VALUES (?, ?, ?, ?, ?, ?)"),
       write_probe_(db, "REPLACE INTO probe VALUES (?, ?)") {
   BlockVector<std::uint64_t> marks;
-  Sql(db, "SELECT key, followers, following, state, id, mark FROM account ORDER BY key").each_row([&](const Sql& row) {
-    graph_.load_profile(row);
-    const std::string_view id = row.text(4);
-    marks.push_back(id.empty() ? row.whole<std::uint64_t>(5) : marker_(id));
+  graph_.load_profiles(db, [&](const Sql& row) {
+    marks.push_back(graph_.is_anonymous(key_at(marks.size())) ? row.whole<std::uint64_t>(0) : marker_(row.text(0)));
   });
   index_ = AccountIndex(std::move(marks));
 }
@@ -114,6 +113,19 @@ void ResponseCache::erase(AccountKey key, AccountState state) {
 
 AccountKey ResponseCache::put_account(AccountRecord record, WallTime now) {
   const std::uint64_t mark = marker_(record.id);
+  return put_marked(mark, std::move(record), now);
+}
+
+std::vector<AccountKey> ResponseCache::put_accounts(std::vector<AccountRecord> records, WallTime now) {
+  std::vector<std::uint64_t> marks(records.size());
+  std::ranges::transform(records, marks.begin(), std::ref(marker_), &AccountRecord::id);
+  index_.prefetch(marks);
+  std::vector<AccountKey> keys(records.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = put_marked(marks[i], std::move(records[i]), now);
+  return keys;
+}
+
+AccountKey ResponseCache::put_marked(std::uint64_t mark, AccountRecord record, WallTime now) {
   if (const auto known = index_.find(mark)) {
     put_profile(*known, std::move(record), now);
     return *known;

@@ -48,6 +48,7 @@ class ResponseCache {
 
   // A profile is frozen once it is known, except that an opt-out is always honoured.
   AccountKey put_account(AccountRecord record, WallTime now);
+  std::vector<AccountKey> put_accounts(std::vector<AccountRecord> records, WallTime now);
   void put_profile(AccountKey account, AccountRecord record, WallTime now);
   void put_page(AccountKey owner, Direction direction, std::span<const AccountKey> members);
   void put_list(AccountKey owner, Direction direction, const ListState& state);
@@ -74,6 +75,7 @@ class ResponseCache {
     std::optional<std::uint64_t> mark;  // of an anonymous account
   };
 
+  AccountKey put_marked(std::uint64_t mark, AccountRecord record, WallTime now);
   static AccountRow make_row(AccountKey key, AccountRecord record, WallTime now);
   static void bind_row(Sql& statement, const AccountRow& row);
   bool has_excluded_handle(const AccountRecord& record) const;

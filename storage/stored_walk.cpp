@@ -54,9 +54,7 @@ void append_visits(SQLite::Database& db, std::span<const Visit> visits) {
 
 std::unique_ptr<GraphView> open_stored_graph(const SQLite::Database& db, std::uint32_t max_degree) {
   auto graph = std::make_unique<CachedGraph>(db, max_degree);
-  Sql(db, "SELECT key, followers, following, state FROM account ORDER BY key").each_row([&](const Sql& row) {
-    graph->load_profile(row);
-  });
+  graph->load_profiles(db);
   return graph;
 }
 

@@ -43,9 +43,8 @@ void assign_all(const auto& assignments, const std::string& origin, Config& conf
 }
 
 bool uses_key(const WalkSettings& settings, std::string_view key) {
-  const bool proposes_by_degree = settings.method == Method::beta_mhrw || settings.method == Method::reselect_mhrw;
   if (key == "beta") return settings.method == Method::beta_mhrw;
-  if (key == "phi") return proposes_by_degree && settings.tuning.cost_reduction;
+  if (key == "phi") return proposes_by_degree(settings.method) && settings.tuning.cost_reduction;
   if (key == "warmup" || key == "delta" || key == "gamma") return settings.method == Method::usde;
   return true;
 }

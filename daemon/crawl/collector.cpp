@@ -139,12 +139,8 @@ bool Collector::is_moot(const Job& job) const {
 
 void Collector::store_page(Job& job, Answer page, WallTime now) {
   turn_page(job.paging, page);
-  std::vector<AccountKey> members;
-  members.reserve(page.accounts.size());
-  for (AccountRecord& entry : page.accounts) {
-    if (!entry.id.empty()) members.push_back(cache_.put_account(std::move(entry), now));
-  }
-  cache_.put_page(job.owner(), job.question.direction, members);
+  std::erase_if(page.accounts, [](const AccountRecord& entry) { return entry.id.empty(); });
+  cache_.put_page(job.owner(), job.question.direction, cache_.put_accounts(std::move(page.accounts), now));
   cache_.put_list(job.owner(), job.question.direction, job.paging.list);
   if (!counts_trail_ && job.paging.stated < small_count && job.paging.list.length > job.paging.stated) {
     counts_trail_ = true;

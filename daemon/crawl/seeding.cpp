@@ -56,8 +56,6 @@ std::optional<AccountKey> known_seed(Fetcher& fetcher, std::size_t place, const 
   return cached;
 }
 
-bool can_start_from(const Neighbours& lists) { return lists.state == AccountState::ok && !lists.slots.empty(); }
-
 std::vector<AccountKey> first_entries(Fetcher& fetcher, AccountKey account, Direction direction) {
   const auto list = fetcher.cache.list(account, direction);
   if (!list || (!list->outcome && list->length == 0)) fetcher.fetch({.first_pages = {{account, direction}}});
@@ -76,7 +74,7 @@ std::optional<AccountKey> stand_in_for(Fetcher& fetcher, AccountKey seed, const 
     while (!graph.profiles(entries, profiles)) graph.fetch_missing();
     std::ranges::stable_sort(entries, std::greater{}, [&](AccountKey entry) { return cached.profile(entry)->degree; });
     for (const AccountKey entry : entries) {
-      if (!taken.contains(entry) && can_start_from(graph.insist([&] { return graph.neighbours(entry); }))) return entry;
+      if (!taken.contains(entry) && can_stand_on(graph.insist([&] { return graph.neighbours(entry); }))) return entry;
     }
   }
   return std::nullopt;
@@ -94,7 +92,7 @@ std::vector<AccountKey> walkable_seeds(Fetcher& fetcher, std::span<const Seed> s
   bool withheld = false;
   for (const auto& [account, seed] : resolved) {
     const Neighbours lists = *graph.neighbours(account);
-    std::optional start = can_start_from(lists) ? std::optional{account} : std::nullopt;
+    std::optional start = can_stand_on(lists) ? std::optional{account} : std::nullopt;
     if (lists.state == AccountState::too_large || lists.state == AccountState::truncated) {
       start = stand_in_for(fetcher, account, taken);
       if (start) log_info(fmt::format("{} is too large to list; its walker starts next to it", seed->shown));

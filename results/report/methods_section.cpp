@@ -98,9 +98,7 @@ std::string collection_paragraph(const ReportSource& source) {
   return text + (population.empty() ? "." : ". The population is " + population);
 }
 
-bool has_cost_reduction(const Plan& plan) {
-  return plan.tuning.cost_reduction && (plan.method == Method::beta_mhrw || plan.method == Method::reselect_mhrw);
-}
+bool has_cost_reduction(const Plan& plan) { return plan.tuning.cost_reduction && proposes_by_degree(plan.method); }
 
 std::string walk_paragraph(const ReportSource& source) {
   const Plan& plan = source.plan();

@@ -146,7 +146,7 @@ class SocialModel {
 
   SocialShape shape_;
   Rng& rng_;
-  std::vector<Member> members_;
+  LargeVector<Member> members_;
   std::vector<float> activity_;
   std::vector<Community> communities_;
   std::vector<AccountKey> celebrities_;

@@ -1,13 +1,14 @@
 #include "sampling/walks/degree_tally.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <ranges>
 
 namespace saunter {
 
 DegreeTally::DegreeTally(std::vector<double> degrees, double beta) : beta_(beta) {
-  std::ranges::sort(degrees);
+  boost::sort::pdqsort(degrees.begin(), degrees.end());
   for (const double degree : degrees) {
     if (bins_.empty() || bins_.back().degree != degree) bins_.push_back({degree});
     ++bins_.back().slots;

@@ -10,9 +10,6 @@
 
 namespace saunter {
 
-// An account without slots could never be left, so it counts as a dead end.
-inline bool can_stand_on(const Neighbours& list) { return list.state == AccountState::ok && !list.slots.empty(); }
-
 // What one walker knows when it chooses its step.
 struct Stance {
   std::size_t walker;

@@ -1,11 +1,12 @@
 #include "sampling/walks/neighbourhood.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 namespace saunter {
 namespace {
 
-// Two numbers that sort as one.
+// Two numbers that sort as one, which pdqsort does without branches.
 std::uint64_t sortable_pair(std::uint64_t major, std::uint64_t minor) { return major << 32 | minor; }
 std::uint32_t minor_of(std::uint64_t pair) { return static_cast<std::uint32_t>(pair); }
 
@@ -27,7 +28,7 @@ std::optional<Neighbourhood> read_neighbourhood(GraphView& graph, AccountKey acc
 
   std::vector<std::uint64_t> keys(list->slots.size());
   for (std::size_t slot = 0; slot < keys.size(); ++slot) keys[slot] = sortable_pair(index_of(list->slots[slot]), slot);
-  std::ranges::sort(keys);
+  boost::sort::pdqsort(keys.begin(), keys.end());
 
   // Keys depend on timing, so equal degrees go by the first slot.
   std::vector<std::uint64_t> order;
@@ -45,7 +46,7 @@ std::optional<Neighbourhood> read_neighbourhood(GraphView& graph, AccountKey acc
     slots_of_rank.push_back(1);
     order.push_back(sortable_pair(profiles[slot].degree, slot));
   }
-  std::ranges::sort(order);
+  boost::sort::pdqsort(order.begin(), order.end());
 
   Neighbourhood found{.account = account, .degree = std::max(own->degree, 1U), .counted = own->counted};
   found.by_key.resize(order.size());

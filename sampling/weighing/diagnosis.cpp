@@ -61,8 +61,8 @@ std::optional<std::string> inherent_bias(const Plan& plan) {
            "lean towards well-connected accounts. For estimates, start a new crawl with walk.method = \"auto\" and "
            "--reuse.";
   }
-  const bool proposes_by_degree = plan.method == Method::beta_mhrw || plan.method == Method::reselect_mhrw;
-  if (proposes_by_degree && plan.tuning.cost_reduction && plan.tuning.known_degrees == KnownDegrees::live) {
+  if (proposes_by_degree(plan.method) && plan.tuning.cost_reduction &&
+      plan.tuning.known_degrees == KnownDegrees::live) {
     return "Using each degree as soon as it is learnt biases the walk towards well-connected accounts. For estimates, "
            "start a new crawl with walk.known_degrees = \"epochs\".";
   }
