@@ -35,7 +35,8 @@ CrawlFile::CrawlFile(const std::filesystem::path& file, Durability durability)
   if (db.execAndGet("PRAGMA journal_mode = WAL").getString() != "wal") {
     throw UsageError(fmt::format("the file system of {} does not support SQLite's write-ahead log", file.string()));
   }
-  db.exec("PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = FILE");
+  // The cache holds the upper levels of all tables at ten million accounts.
+  db.exec("PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = FILE; PRAGMA cache_size = -8000");
   // Readers who may not write to the folder need the WAL's files to be there.
   int keep = 1;
   sqlite3_file_control(db.getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &keep);

@@ -28,7 +28,7 @@ class UsdeCheckpoint {
       first_taken.push_back(first);
       rest.push_back({account, last_held, share, stay, scale});
     }
-    std::uint64_t shelved = 0;
+    std::vector<std::uint64_t> shelved;
     unchanged_start(archive);
     archive(first_taken, rest, queue_, shelved, ended_, shelved, comebacks_);
     for (Bits& row : rows_) archive(row.words, row.size);

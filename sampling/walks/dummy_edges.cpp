@@ -1,7 +1,6 @@
 #include "sampling/walks/dummy_edges.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace saunter {
 
@@ -75,6 +74,9 @@ void DummyEdges::raise_bound(AccountKey account, double amount) {
 // Those that go back wait for the next batch. Once the tickets have run out, the queue drains.
 void DummyEdges::add_edges(float share) {
   const Ticket end = is_return_.size();
+  for (std::size_t ahead = 0; ahead < std::min<std::size_t>(gamma_, queue_.size()); ++ahead) {
+    __builtin_prefetch(&places_[index_of(queue_[ahead].account)]);
+  }
   for (std::uint32_t added = 0; added < gamma_ && head() < end;) {
     const auto [account, bound] = queue_.front();
     queue_.pop_front();
@@ -105,10 +107,8 @@ AccountKey DummyEdges::holder_of(Ticket ticket) const {
 
 DummyEdges::Ticket DummyEdges::held_before(Ticket ticket) const {
   if (is_return_[ticket]) return went_back_.select(is_return_.rank(ticket));
-  const auto count = static_cast<std::uint32_t>(comebacks_.size());
-  const auto is_before = [&](std::uint32_t place) { return comebacks_[place].ticket < ticket; };
-  const std::uint32_t place = *std::ranges::partition_point(std::views::iota(0U, count), is_before);
-  return place < count && comebacks_[place].ticket == ticket ? comebacks_[place].earlier : none;
+  const auto comeback = comebacks_.first_not([&](const Comeback& other) { return other.ticket < ticket; });
+  return comeback && comeback->ticket == ticket ? comeback->earlier : none;
 }
 
 std::optional<AccountKey> DummyEdges::instead_of_staying(AccountKey account, Rng& rng) const {

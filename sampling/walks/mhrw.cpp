@@ -50,9 +50,7 @@ class MetropolisWalk final : public Walk {
       const MhrwProposal& proposal = proposals_[walker];
       const auto list = graph.neighbours(*proposal.slot);
       if (!list) wait();
-      if (!list || !passes_on_list(proposal, stated, *list)) continue;
-      round[walker] = {*proposal.slot, Move::edge};
-      for (const std::size_t half : {0, 1, 2}) __builtin_prefetch(&list->slots[(list->slots.size() - 1) * half / 2]);
+      if (list && passes_on_list(proposal, stated, *list)) round[walker] = {*proposal.slot, Move::edge};
     }
     for (MhrwProposal& proposal : proposals_) proposal.slot = nullptr;
     if (progress == Progress::stepped) walkers_.commit(round);

@@ -65,7 +65,7 @@ def disk(database):
     sizes = dict(query(database, "SELECT name, pgsize FROM dbstat WHERE aggregate = 1"))
     lists = sum(sizes.pop(name) for name in ("page", "page_by_list", "list"))
     accounts, entries = query(database, "SELECT count(*), (SELECT sum(length) FROM list) FROM account")[0]
-    show("Bytes an account, a list entry", f"{sum(sizes.values()) / accounts:.0f}", f"{lists / entries:.1f}")
+    show("Bytes an account, a list entry", f"{sum(sizes.values()) / accounts:.0f}", f"{lists / entries:.2f}")
 
 
 def commands(folder, database):

@@ -56,6 +56,13 @@ TEST(Scroll, GivesBackMoreThanItKeepsInMemory) {
     ASSERT_EQ(triples[place], 3 * place);
   }
   EXPECT_GT(shelf.reads, shelf.blocks.size());
+
+  for (const std::uint64_t least : {0UL, 1497UL, 1498UL, 1500UL, 600'001UL, 3 * size - 3}) {
+    const std::size_t reads = shelf.reads;
+    EXPECT_EQ(triples.first_not([&](std::uint64_t value) { return value < least; }), (least + 2) / 3 * 3);
+    EXPECT_LE(shelf.reads, reads + 1);
+  }
+  EXPECT_FALSE(triples.first_not([](std::uint64_t) { return true; }));
 }
 
 TEST(Scroll, AShelfChangesNoVisitOfUsde) {
