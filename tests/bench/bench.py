@@ -4,13 +4,14 @@ import pathlib
 import sys
 import tempfile
 
+import commands
 import page_cpu
 import quota_use
 import scale
 import steps
 
 BENCHMARKS = {"quota": quota_use.run, "idle": quota_use.idle, "pages": page_cpu.pages, "steps": steps.run,
-              "lists": scale.long_lists, "commands": scale.small, "large": scale.large}
+              "lists": scale.long_lists, "commands": commands.run, "large": scale.large}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(BENCHMARKS):

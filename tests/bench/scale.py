@@ -1,9 +1,9 @@
-"""Large crawls and long lists, and every command on a small and a large database."""
+"""Large crawls and long lists."""
 
-import re
 import time
 
-from harness import CHECKOUT, config, measure, mock, own_usage, query, saunter, seeds, show, start, status
+import commands
+from harness import config, mock, own_usage, query, saunter, seeds, show, start, status
 
 LARGE = 10_000_000
 
@@ -68,41 +68,6 @@ def disk(database):
     show("Bytes an account, a list entry", f"{sum(sizes.values()) / accounts:.0f}", f"{lists / entries:.2f}")
 
 
-def commands(folder, database):
-    out = folder / "out"
-    out.mkdir(exist_ok=True)
-    show(f"At {status(database)['accounts']:,} accounts", "seconds", "MB")
-    for name, *arguments in [
-        ("status",), ("estimate", "followers"), ("estimate", "followers", "--by", "verified"), ("report",),
-        ("report", "--html", out / "report.html"),
-        ("export", "--format", "csv", "--table", "sample", "--out", out / "a.csv"),
-        ("export", "--format", "graphml", "--out", out / "a.graphml"),
-        ("snapshot", "--out", out / "copy.db"), ("refresh",),
-    ]:
-        usage = saunter(name, database, *arguments)
-        words = [word for word in arguments[:3] if isinstance(word, str) and word not in ("--out", "--table")]
-        show(" ".join([name, *words]), f"{usage.wall:.2f}", f"{usage.megabytes:.0f}")
-        for written in out.iterdir():
-            written.unlink()
-
-
-def cookbook(database):
-    for sql in re.findall(r"```sql\n(.*?)```", (CHECKOUT / "docs" / "sql.md").read_text(), re.DOTALL):
-        if "FROM labels" in sql:
-            continue
-        show(" ".join(sql.split())[:34], f"{measure('sqlite3', '-readonly', database, sql).wall:.2f}")
-
-
-def small(folder):
-    for accounts, requests in [(20_000, 500), (2_000_000, 30_000)]:
-        file, database = config(folder, f"small-{requests}", network={"api": "twitter"},
-                                walk={"seeds": seeds(accounts), "random_seed": 1}, budget={"requests": requests},
-                                mock={"graph": f"social:{accounts},seed=9", "long_ids": True})
-        saunter("run", file)
-        commands(folder, database)
-        cookbook(database)
-
-
 def large(folder):
     graph_size = 24_000_000
     with mock("twitter", f"social:{graph_size},seed=9", "--quota=off", "--long-ids=true") as server:
@@ -110,7 +75,7 @@ def large(folder):
             show("Crawl", "CPU a request", "records each", "daemon")
             database = grow(folder, server.url, walk, graph_size)
             disk(database)
-            commands(folder, database)
+            commands.on_database(folder, database)
 
 
 def long_lists(folder):
