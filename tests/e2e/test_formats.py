@@ -1,4 +1,4 @@
-"""A database of every released format opens whole, and its crawl goes on. Never edit the files in formats/."""
+"""A database of every released format opens whole, and its crawl goes on. Never edit the dumps in formats/."""
 
 import contextlib
 import gzip
@@ -7,7 +7,8 @@ import sqlite3
 
 import pytest
 
-from crawls import SEEDS, costs, query, visits
+from crawls import costs, estimate, query, visits
+from formats.write import CASES
 
 DUMPS = sorted((pathlib.Path(__file__).parent / "formats").glob("*.sql.gz"))
 assert DUMPS
@@ -15,12 +16,14 @@ assert DUMPS
 every_dump = pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.name)
 
 
-def config_of(write_config, dump, name="crawl", steps=0):
-    """A dump is named FORMAT-METHOD, or FORMAT-METHOD.long if it is of a crawl long enough to have used the shelf."""
-    method = dump.name.split(".")[0].split("-", 1)[1]
-    return write_config(name, network={"api": "twitter"},
-                        walk={"method": method, "seeds": SEEDS, "walkers": 4, "warmup": 3},
-                        budget={"steps": steps}, mock={"graph": "ba:700,m=2" if ".long" in dump.name else "ba:300"})
+def case_of(dump):
+    return dump.name.removesuffix(".sql.gz").split("-", 1)[1]
+
+
+def config_of(write_config, dump, name="crawl", **budget):
+    sections = CASES[case_of(dump)]
+    walk = {key: value for key, value in sections["walk"].items() if value != []}
+    return write_config(name, **{**sections, "walk": walk, "budget": budget or sections["budget"]})
 
 
 def restore(dump, database):
@@ -29,33 +32,52 @@ def restore(dump, database):
     return database
 
 
+def stored_rows(database):
+    return {table: set(query(database, f"SELECT * FROM {table}"))
+            for table in ("accounts", "edges", "visits", "labels")}
+
+
+def assert_sound(saunter, database, released):
+    """Estimators may improve, so an estimate need only lie within the interval that the release gave."""
+    low, high = released
+    assert query(database, "SELECT round(sum(weight), 9) FROM sample") == [(1,)]
+    assert low - 1e-9 <= estimate(saunter, database, "followers")["value"] <= high + 1e-9
+
+
+def released_interval(database):
+    return query(database, "SELECT low, high FROM estimates WHERE statistic = 'mean_followers'")[0]
+
+
 @every_dump
 def test_a_released_database_goes_on(saunter, write_config, tmp_path, dump):
     database = restore(dump, tmp_path / "crawl.db")
-    steps = query(database, "SELECT 2 * max(step) FROM visits")[0][0]
-    config = config_of(write_config, dump, steps=steps)
-    old_visits, old_costs, old_edges = visits(config), costs(config), query(database, "SELECT * FROM edges")
-    assert len(old_visits) >= 4 * 13
+    config = config_of(write_config, dump)
+    old_rows, old_costs, interval = stored_rows(database), costs(config), released_interval(database)
     saunter("run", config)
-    assert visits(config)[:len(old_visits)] == old_visits and len(visits(config)) == 4 * (steps + 1)
-    assert costs(config)["requests"] >= old_costs["requests"]
-    assert set(query(database, "SELECT * FROM edges")) >= set(old_edges)
+    saunter("refresh", database)
+    assert stored_rows(database) == old_rows and costs(config) == old_costs
+    assert_sound(saunter, database, interval)
+
+    steps = 2 * CASES[case_of(dump)]["budget"]["steps"]
+    config = config_of(write_config, dump, steps=steps)
+    saunter("run", config)
+    assert len(visits(config)) == 4 * (steps + 1)
+    for table in ("edges", "visits", "labels"):
+        assert stored_rows(database)[table] >= old_rows[table]
     assert query(database, "SELECT round(sum(weight), 9) FROM sample") == [(1,)]
 
     # The plan of the other walks depends on the budget that they began with.
     if "usde" in dump.name:
-        unbroken = config_of(write_config, dump, "unbroken", steps)
+        unbroken = config_of(write_config, dump, "unbroken", steps=steps)
         saunter("run", unbroken)
         assert visits(config) == visits(unbroken)
 
 
 @every_dump
-def test_only_a_crawl_changes_the_format(saunter, tmp_path, dump):
+def test_reading_and_weighing_leave_the_format(saunter, tmp_path, dump):
     database = restore(dump, tmp_path / "crawl.db")
-    weights = "SELECT account_id, round(weight, 12) FROM sample"
-    before = query(database, weights)
+    interval = released_interval(database)
     saunter("refresh", database)
-    saunter("report", database)
-    saunter("estimate", database, "followers")
-    assert query(database, weights) == before
+    saunter("report", database, "--html", tmp_path / "report.html")
+    assert_sound(saunter, database, interval)
     assert query(database, "PRAGMA user_version") == [(int(dump.name.split("-")[0]),)]
