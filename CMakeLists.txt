@@ -37,30 +37,39 @@ find_library(CSV_LIBRARY csv REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
 
-# Each code folder is a library of all its sources, and may include only the folders that it links.
+# Each code folder is a library of all its sources. Its include path has a link to that folder alone, so a source that
+# includes from a folder which its library does not link fails to compile.
+function(expose_folder name)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/${name})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${PROJECT_BINARY_DIR}/include/${name}/${name} SYMBOLIC)
+endfunction()
+
 function(add_folder name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.hpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  expose_folder(${name})
+  target_include_directories(${name} PUBLIC ${PROJECT_BINARY_DIR}/include/${name})
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-add_folder(sampling Boost::headers fmt::fmt)
+add_folder(base Boost::headers fmt::fmt)
+add_folder(sampling base)
 add_folder(adapters sampling CURL::libcurl simdjson::simdjson nlohmann_json::nlohmann_json)
 add_folder(config sampling)
 target_link_libraries(config PRIVATE tomlplusplus::tomlplusplus simdjson::simdjson ${CSV_LIBRARY} ZLIB::ZLIB)
 add_folder(storage sampling SQLiteCpp SQLite::SQLite3 PkgConfig::sodium nlohmann_json::nlohmann_json)
 add_folder(results storage)
-add_folder(daemon adapters config results spdlog::spdlog PkgConfig::systemd Threads::Threads)
-target_compile_definitions(sampling PUBLIC SAUNTER_VERSION="${PROJECT_VERSION}")
+add_folder(lab adapters config results)
+add_folder(daemon lab spdlog::spdlog PkgConfig::systemd Threads::Threads)
+target_compile_definitions(base PUBLIC SAUNTER_VERSION="${PROJECT_VERSION}")
 # The statistical tests take millions of steps, so the walks are optimised in every kind of build.
 target_compile_options(sampling PRIVATE -O2)
 
 add_executable(saunter daemon/main.cpp)
 target_link_libraries(saunter PRIVATE daemon CLI11::CLI11)
 
+expose_folder(tests)
 if(SAUNTER_TESTS)
   enable_testing()
   add_subdirectory(tests)
@@ -69,4 +78,4 @@ if(SAUNTER_TESTS OR SAUNTER_FUZZ)
   add_subdirectory(tests/fuzz)
 endif()
 
-include(config/install.cmake)
+include(packaging/install.cmake)

@@ -9,7 +9,7 @@
 #include "adapters/http.hpp"
 #include "adapters/question.hpp"
 #include "adapters/reading.hpp"
-#include "sampling/costs.hpp"
+#include "sampling/graph/costs.hpp"
 
 namespace saunter {
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "sampling/units.hpp"
+#include "base/units.hpp"
 
 namespace saunter {
 

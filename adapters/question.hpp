@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sampling/account.hpp"
+#include "sampling/graph/account.hpp"
 
 namespace saunter {
 

@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "sampling/account_record.hpp"
-#include "sampling/units.hpp"
+#include "base/units.hpp"
+#include "sampling/graph/account_record.hpp"
 
 namespace saunter {
 

@@ -3,10 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "base/errors.hpp"
 #include "daemon/commands/all.hpp"
-#include "daemon/log.hpp"
-#include "sampling/errors.hpp"
-#include "storage/crawl_file.hpp"
+#include "daemon/io/log.hpp"
+#include "storage/sqlite/crawl_file.hpp"
 
 namespace saunter {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
 
 namespace saunter {
 

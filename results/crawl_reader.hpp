@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string>
 
-#include "storage/crawl_record.hpp"
-#include "storage/database.hpp"
+#include "storage/sqlite/database.hpp"
+#include "storage/walk/crawl_record.hpp"
 
 namespace saunter {
 

@@ -5,13 +5,13 @@
 #include <map>
 #include <set>
 
+#include "base/errors.hpp"
 #include "results/crawl_reader.hpp"
-#include "results/document.hpp"
-#include "results/refresh.hpp"
-#include "sampling/errors.hpp"
-#include "storage/crawl_lock.hpp"
-#include "storage/marks.hpp"
-#include "storage/sql.hpp"
+#include "results/estimates/refresh.hpp"
+#include "results/render/document.hpp"
+#include "storage/erasure/marks.hpp"
+#include "storage/sqlite/crawl_lock.hpp"
+#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {

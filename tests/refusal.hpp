@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
 
 namespace saunter {
 

@@ -4,9 +4,9 @@
 
 #include "adapters/client/text.hpp"
 #include "adapters/escaping.hpp"
-#include "sampling/ascii.hpp"
-#include "sampling/errors.hpp"
-#include "sampling/pieces.hpp"
+#include "base/ascii.hpp"
+#include "base/errors.hpp"
+#include "base/pieces.hpp"
 
 namespace saunter {
 namespace {

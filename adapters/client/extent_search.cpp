@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "adapters/client/records.hpp"
-#include "sampling/pieces.hpp"
+#include "base/pieces.hpp"
 
 namespace saunter {
 

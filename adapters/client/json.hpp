@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sampling/units.hpp"
+#include "base/units.hpp"
 
 namespace saunter {
 

@@ -6,8 +6,8 @@
 
 #include "adapters/client/url.hpp"
 #include "adapters/escaping.hpp"
-#include "sampling/ascii.hpp"
-#include "sampling/pieces.hpp"
+#include "base/ascii.hpp"
+#include "base/pieces.hpp"
 
 namespace saunter {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "sampling/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace saunter {
 

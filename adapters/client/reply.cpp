@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "adapters/client/url.hpp"
-#include "sampling/ascii.hpp"
-#include "sampling/pieces.hpp"
+#include "base/ascii.hpp"
+#include "base/pieces.hpp"
 
 namespace saunter {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sampling/ascii.hpp"
-#include "sampling/pieces.hpp"
+#include "base/ascii.hpp"
+#include "base/pieces.hpp"
 
 namespace saunter {
 namespace {

@@ -1,6 +1,6 @@
 #include "adapters/client/text.hpp"
 
-#include "sampling/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace saunter {
 

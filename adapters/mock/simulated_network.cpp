@@ -5,7 +5,7 @@
 #include <array>
 
 #include "adapters/mock/networks/all.hpp"
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
 
 namespace saunter {
 namespace simulated {

@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "adapters/http.hpp"
-#include "sampling/graph.hpp"
-#include "sampling/units.hpp"
+#include "base/units.hpp"
+#include "sampling/graph/graph.hpp"
 
 namespace saunter {
 

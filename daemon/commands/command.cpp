@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "sampling/errors.hpp"
-#include "sampling/units.hpp"
+#include "base/errors.hpp"
+#include "base/units.hpp"
 
 namespace saunter {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "daemon/crawl/fetcher.hpp"
-#include "sampling/graph_view.hpp"
+#include "daemon/fetch/fetcher.hpp"
+#include "sampling/graph/graph_view.hpp"
 
 namespace saunter {
 

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "base/errors.hpp"
 #include "daemon/crawl/fixed_settings.hpp"
 #include "daemon/crawl/seeding.hpp"
-#include "daemon/log.hpp"
-#include "sampling/errors.hpp"
-#include "sampling/precision.hpp"
-#include "storage/checkpoint.hpp"
-#include "storage/stored_walk.hpp"
+#include "daemon/io/log.hpp"
+#include "sampling/diagnostics/precision.hpp"
+#include "storage/walk/checkpoint.hpp"
+#include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 namespace {

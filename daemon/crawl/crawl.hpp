@@ -5,8 +5,8 @@
 
 #include "daemon/crawl/progress.hpp"
 #include "daemon/crawl/walk_driver.hpp"
-#include "sampling/weights.hpp"
-#include "storage/stored_shelf.hpp"
+#include "sampling/weights/weights.hpp"
+#include "storage/walk/stored_shelf.hpp"
 
 namespace saunter {
 

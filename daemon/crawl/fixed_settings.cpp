@@ -6,11 +6,11 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "sampling/errors.hpp"
-#include "storage/marks.hpp"
-#include "storage/schema.hpp"
-#include "storage/stored_walk.hpp"
-#include "storage/views.hpp"
+#include "base/errors.hpp"
+#include "storage/erasure/marks.hpp"
+#include "storage/schema/schema.hpp"
+#include "storage/schema/views.hpp"
+#include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "daemon/crawl/network_setup.hpp"
-#include "storage/crawl_file.hpp"
-#include "storage/crawl_record.hpp"
+#include "daemon/fetch/network_setup.hpp"
+#include "storage/sqlite/crawl_file.hpp"
+#include "storage/walk/crawl_record.hpp"
 
 namespace saunter {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sampling/graph_view.hpp"
-#include "sampling/trace.hpp"
+#include "sampling/graph/graph_view.hpp"
+#include "sampling/walks/trace.hpp"
 
 namespace saunter {
 

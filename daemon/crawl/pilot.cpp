@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "daemon/crawl/seeding.hpp"
 #include "daemon/crawl/walk_driver.hpp"
-#include "sampling/errors.hpp"
-#include "sampling/estimators.hpp"
+#include "sampling/weights/estimators.hpp"
 
 namespace saunter {
 namespace {

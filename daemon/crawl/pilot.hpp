@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
-#include "daemon/crawl/fetcher.hpp"
-#include "sampling/weights.hpp"
+#include "daemon/fetch/fetcher.hpp"
+#include "sampling/weights/weights.hpp"
 
 namespace saunter {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "daemon/crawl/world.hpp"
-#include "storage/crawl_record.hpp"
+#include "daemon/io/world.hpp"
+#include "storage/walk/crawl_record.hpp"
 
 namespace saunter {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "daemon/log.hpp"
-#include "sampling/errors.hpp"
-#include "sampling/walk.hpp"
+#include "base/errors.hpp"
+#include "daemon/io/log.hpp"
+#include "sampling/walks/walk.hpp"
 
 namespace saunter {
 namespace {

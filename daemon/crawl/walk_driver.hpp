@@ -6,7 +6,7 @@
 
 #include "daemon/crawl/asking_graph.hpp"
 #include "daemon/crawl/novelty.hpp"
-#include "sampling/walk.hpp"
+#include "sampling/walks/walk.hpp"
 
 namespace saunter {
 

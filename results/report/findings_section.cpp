@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "results/estimate_text.hpp"
-#include "results/plot.hpp"
+#include "results/estimates/estimate_text.hpp"
+#include "results/render/plot.hpp"
 #include "results/report/sections.hpp"
 
 namespace saunter {

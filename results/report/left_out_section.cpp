@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "results/estimate_text.hpp"
+#include "results/estimates/estimate_text.hpp"
 #include "results/report/sections.hpp"
-#include "storage/sql.hpp"
-#include "storage/views.hpp"
+#include "storage/schema/views.hpp"
+#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "results/budget_text.hpp"
+#include "results/render/budget_text.hpp"
 #include "results/report/sections.hpp"
-#include "storage/sql.hpp"
+#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "results/estimate_text.hpp"
+#include "results/estimates/estimate_text.hpp"
 #include "results/report/sections.hpp"
-#include "sampling/metrics.hpp"
-#include "storage/sql.hpp"
+#include "sampling/walks/metrics.hpp"
+#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <map>
 
-#include "results/network_drawing.hpp"
-#include "results/plot.hpp"
+#include "results/render/network_drawing.hpp"
+#include "results/render/plot.hpp"
 #include "results/report/sections.hpp"
-#include "sampling/assortativity.hpp"
-#include "sampling/metrics.hpp"
+#include "sampling/graph/assortativity.hpp"
+#include "sampling/walks/metrics.hpp"
 
 namespace saunter {
 namespace {

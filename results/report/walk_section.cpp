@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "results/estimate_text.hpp"
-#include "results/plot.hpp"
+#include "results/estimates/estimate_text.hpp"
+#include "results/render/plot.hpp"
 #include "results/report/sections.hpp"
-#include "sampling/metrics.hpp"
-#include "storage/sql.hpp"
+#include "sampling/walks/metrics.hpp"
+#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "sampling/random.hpp"
-#include "sampling/walk.hpp"
+#include "base/random.hpp"
+#include "sampling/walks/walk.hpp"
 
 namespace saunter {
 

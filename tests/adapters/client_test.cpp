@@ -1,5 +1,5 @@
 #include "adapters/client/robots.hpp"
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
 #include "tests/adapters/talk.hpp"
 
 namespace saunter::talk::client {

@@ -1,4 +1,4 @@
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
 #include "tests/adapters/talk.hpp"
 
 namespace saunter::talk::references {

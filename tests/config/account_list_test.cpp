@@ -1,4 +1,4 @@
-#include "config/account_list.hpp"
+#include "config/files/account_list.hpp"
 
 #include "tests/config/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "config/config.hpp"
+#include "config/settings/config.hpp"
 
 #include "tests/config/support.hpp"
 

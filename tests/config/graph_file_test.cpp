@@ -1,7 +1,8 @@
-#include "config/graph_file.hpp"
+#include "config/files/graph_file.hpp"
 
 #include <zlib.h>
 
+#include "lab/generators/load_graph.hpp"
 #include "tests/config/support.hpp"
 
 namespace saunter {

@@ -1,4 +1,4 @@
-#include "config/table_file.hpp"
+#include "config/files/table_file.hpp"
 
 #include <random>
 

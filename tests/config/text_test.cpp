@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "sampling/pieces.hpp"
-#include "sampling/units.hpp"
+#include "base/pieces.hpp"
+#include "base/units.hpp"
 
 namespace saunter {
 namespace {

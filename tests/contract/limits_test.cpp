@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "sampling/generators.hpp"
+#include "lab/generators/generators.hpp"
+#include "sampling/graph/untidy.hpp"
 #include "tests/contract/rig.hpp"
 
 namespace saunter::contract {

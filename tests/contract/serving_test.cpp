@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "sampling/errors.hpp"
-#include "sampling/generators.hpp"
+#include "base/errors.hpp"
+#include "lab/generators/generators.hpp"
 #include "tests/contract/rig.hpp"
 
 namespace saunter::contract {

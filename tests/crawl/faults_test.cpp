@@ -1,7 +1,7 @@
 // What goes wrong on the network, and with lists.
 #include <gmock/gmock.h>
 
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
 #include "tests/crawl/rig.hpp"
 
 namespace saunter::rig {

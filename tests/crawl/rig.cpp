@@ -6,9 +6,9 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "daemon/log.hpp"
-#include "results/refresh.hpp"
-#include "sampling/generators.hpp"
+#include "daemon/io/log.hpp"
+#include "lab/generators/generators.hpp"
+#include "results/estimates/refresh.hpp"
 
 namespace saunter::rig {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "daemon/crawl/crawl.hpp"
-#include "daemon/crawl/simulated_world.hpp"
+#include "daemon/io/simulated_world.hpp"
 
 namespace saunter::rig {
 

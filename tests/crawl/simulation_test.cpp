@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "sampling/random.hpp"
+#include "base/random.hpp"
 #include "tests/crawl/rig.hpp"
 
 namespace saunter::rig {

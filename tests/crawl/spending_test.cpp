@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "results/refresh.hpp"
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
+#include "results/estimates/refresh.hpp"
 #include "tests/crawl/rig.hpp"
 
 namespace saunter::rig {

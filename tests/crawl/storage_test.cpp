@@ -5,10 +5,10 @@
 #include <numeric>
 #include <sstream>
 
-#include "sampling/errors.hpp"
-#include "sampling/random.hpp"
-#include "storage/checkpoint.hpp"
-#include "storage/schema.hpp"
+#include "base/errors.hpp"
+#include "base/random.hpp"
+#include "storage/schema/schema.hpp"
+#include "storage/walk/checkpoint.hpp"
 #include "tests/crawl/rig.hpp"
 
 namespace saunter::rig {

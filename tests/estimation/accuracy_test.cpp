@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sampling/precision.hpp"
+#include "sampling/diagnostics/precision.hpp"
 #include "tests/estimation/trial.hpp"
 
 namespace saunter::estimation_tests {

@@ -1,12 +1,12 @@
-#include "sampling/estimators.hpp"
+#include "sampling/weights/estimators.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "sampling/precision.hpp"
-#include "sampling/random.hpp"
+#include "base/random.hpp"
+#include "sampling/diagnostics/precision.hpp"
 
 namespace saunter::estimation_tests {
 namespace {

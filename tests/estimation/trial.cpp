@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sampling/estimators.hpp"
-#include "sampling/generators.hpp"
+#include "lab/generators/generators.hpp"
+#include "sampling/weights/estimators.hpp"
 
 namespace saunter::estimation_tests {
 

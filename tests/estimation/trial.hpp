@@ -3,8 +3,8 @@
 #include <string_view>
 #include <vector>
 
-#include "sampling/memory_crawl.hpp"
-#include "sampling/weights.hpp"
+#include "sampling/walks/memory_crawl.hpp"
+#include "sampling/weights/weights.hpp"
 
 namespace saunter::estimation_tests {
 

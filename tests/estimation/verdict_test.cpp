@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "sampling/weighing/diagnosis.hpp"
+#include "sampling/diagnostics/diagnosis.hpp"
 #include "tests/estimation/trial.hpp"
 
 namespace saunter::estimation_tests {

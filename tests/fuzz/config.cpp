@@ -1,7 +1,7 @@
 // The input is a config, the text of every file that it names, and then overrides. Nothing is read from disk.
-#include "config/config.hpp"
+#include "config/settings/config.hpp"
 
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,6 +1,6 @@
 // The input is an edge list, and perhaps a nodes.csv after it.
-#include "config/graph_file.hpp"
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
+#include "config/files/graph_file.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

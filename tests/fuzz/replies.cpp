@@ -7,7 +7,7 @@
 
 #include "adapters/adapter.hpp"
 #include "adapters/mock/simulated_network.hpp"
-#include "sampling/generators.hpp"
+#include "lab/generators/generators.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace saunter {

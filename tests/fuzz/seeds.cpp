@@ -1,6 +1,6 @@
 // The input is a seed file.
-#include "config/account_list.hpp"
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
+#include "config/files/account_list.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

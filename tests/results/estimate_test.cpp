@@ -1,14 +1,14 @@
-#include "results/estimate.hpp"
+#include "results/estimates/estimate.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "results/estimate_text.hpp"
-#include "results/refresh.hpp"
-#include "results/report.hpp"
-#include "sampling/estimators.hpp"
-#include "sampling/generators.hpp"
+#include "lab/generators/generators.hpp"
+#include "results/estimates/estimate_text.hpp"
+#include "results/estimates/refresh.hpp"
+#include "results/report/report.hpp"
+#include "sampling/weights/estimators.hpp"
 #include "tests/refusal.hpp"
 #include "tests/results/stored_crawl.hpp"
 

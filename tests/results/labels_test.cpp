@@ -1,15 +1,15 @@
-#include "results/labels.hpp"
+#include "results/labels/labels.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "results/estimate.hpp"
+#include "lab/generators/generators.hpp"
+#include "results/estimates/estimate.hpp"
+#include "results/estimates/refresh.hpp"
 #include "results/forget.hpp"
-#include "results/label_values.hpp"
-#include "results/refresh.hpp"
-#include "sampling/estimators.hpp"
-#include "sampling/generators.hpp"
+#include "results/labels/label_values.hpp"
+#include "sampling/weights/estimators.hpp"
 #include "tests/refusal.hpp"
 #include "tests/results/stored_crawl.hpp"
 

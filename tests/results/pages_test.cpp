@@ -2,10 +2,10 @@
 
 #include <limits>
 
-#include "results/csv.hpp"
-#include "results/document.hpp"
-#include "results/markup.hpp"
-#include "results/plot.hpp"
+#include "results/render/csv.hpp"
+#include "results/render/document.hpp"
+#include "results/render/markup.hpp"
+#include "results/render/plot.hpp"
 
 namespace saunter {
 namespace {

@@ -6,11 +6,11 @@
 #include <fstream>
 #include <sstream>
 
-#include "sampling/memory_crawl.hpp"
-#include "storage/packed_numbers.hpp"
-#include "storage/sql.hpp"
-#include "storage/stored_walk.hpp"
-#include "storage/views.hpp"
+#include "sampling/walks/memory_crawl.hpp"
+#include "storage/schema/views.hpp"
+#include "storage/sqlite/packed_numbers.hpp"
+#include "storage/sqlite/sql.hpp"
+#include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 namespace {

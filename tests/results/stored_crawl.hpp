@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "results/draw.hpp"
-#include "results/labels.hpp"
-#include "sampling/graph.hpp"
-#include "storage/crawl_record.hpp"
+#include "results/labels/draw.hpp"
+#include "results/labels/labels.hpp"
+#include "sampling/graph/graph.hpp"
+#include "storage/walk/crawl_record.hpp"
 
 namespace saunter {
 

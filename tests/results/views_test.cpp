@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "storage/packed_weights.hpp"
-#include "storage/sql.hpp"
+#include "storage/findings/packed_weights.hpp"
+#include "storage/sqlite/sql.hpp"
 #include "tests/results/stored_crawl.hpp"
 
 namespace saunter {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "sampling/errors.hpp"
-#include "sampling/metrics.hpp"
-#include "sampling/walks/believed_degrees.hpp"
+#include "base/errors.hpp"
+#include "sampling/walks/metrics.hpp"
+#include "sampling/walks/metropolis/believed_degrees.hpp"
 #include "tests/walks/fixtures.hpp"
 
 namespace saunter::walk_tests {

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "sampling/random.hpp"
-#include "sampling/walks/ranked_bits.hpp"
-#include "sampling/walks/scroll.hpp"
+#include "base/random.hpp"
+#include "sampling/walks/usde/ranked_bits.hpp"
+#include "sampling/walks/usde/scroll.hpp"
 #include "tests/walks/fixtures.hpp"
 
 namespace saunter::walk_tests {

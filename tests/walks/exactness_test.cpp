@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sampling/walks/mhrw.hpp"
+#include "sampling/walks/metropolis/mhrw.hpp"
 #include "tests/walks/fixtures.hpp"
 
 namespace saunter::walk_tests {

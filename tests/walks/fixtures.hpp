@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "sampling/generators.hpp"
-#include "sampling/memory_crawl.hpp"
+#include "lab/generators/generators.hpp"
+#include "sampling/walks/memory_crawl.hpp"
 
 namespace saunter::walk_tests {
 

@@ -1,11 +1,11 @@
-#include "sampling/generators.hpp"
+#include "lab/generators/generators.hpp"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <set>
 
-#include "sampling/errors.hpp"
+#include "base/errors.hpp"
 
 namespace saunter::generator_tests {
 namespace {

@@ -1,10 +1,10 @@
-#include "sampling/metrics.hpp"
+#include "sampling/walks/metrics.hpp"
 
 #include <gtest/gtest.h>
 
-#include "sampling/assortativity.hpp"
-#include "sampling/compare/outcome.hpp"
-#include "sampling/compare/trial.hpp"
+#include "lab/compare/outcome.hpp"
+#include "lab/compare/trial.hpp"
+#include "sampling/graph/assortativity.hpp"
 #include "tests/walks/fixtures.hpp"
 
 namespace saunter::walk_tests {

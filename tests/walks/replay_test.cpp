@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "sampling/random.hpp"
+#include "base/random.hpp"
 #include "tests/walks/fixtures.hpp"
 
 namespace saunter::walk_tests {

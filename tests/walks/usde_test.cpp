@@ -1,4 +1,4 @@
-#include "sampling/walks/usde.hpp"
+#include "sampling/walks/usde/usde.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "sampling/metrics.hpp"
-#include "sampling/walks/mhrw.hpp"
+#include "sampling/walks/metrics.hpp"
+#include "sampling/walks/metropolis/mhrw.hpp"
 #include "tests/walks/fixtures.hpp"
 
 namespace saunter::walk_tests {

@@ -6,8 +6,8 @@
 
 #include "adapters/escaping.hpp"
 #include "adapters/mock/networks/all.hpp"
-#include "sampling/ascii.hpp"
-#include "sampling/random.hpp"
+#include "base/ascii.hpp"
+#include "base/random.hpp"
 
 namespace saunter::simulated {
 namespace {

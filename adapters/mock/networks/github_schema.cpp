@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sampling/units.hpp"
+#include "base/units.hpp"
 
 namespace saunter::simulated::github_schema {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "adapters/escaping.hpp"
 #include "adapters/mock/networks/all.hpp"
-#include "sampling/pieces.hpp"
+#include "base/pieces.hpp"
 
 namespace saunter::simulated {
 namespace {

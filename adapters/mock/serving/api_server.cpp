@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "sampling/errors.hpp"
-#include "sampling/pieces.hpp"
-#include "sampling/random.hpp"
+#include "base/errors.hpp"
+#include "base/pieces.hpp"
+#include "base/random.hpp"
 
 namespace saunter::simulated {
 namespace {

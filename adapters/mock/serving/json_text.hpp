@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "sampling/units.hpp"
+#include "base/units.hpp"
 
 namespace saunter::simulated {
 

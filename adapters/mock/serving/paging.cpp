@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "adapters/mock/serving/api_server.hpp"
-#include "sampling/random.hpp"
+#include "base/random.hpp"
 
 namespace saunter::simulated {
 namespace {

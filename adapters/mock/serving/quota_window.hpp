@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "sampling/units.hpp"
+#include "base/units.hpp"
 
 namespace saunter::simulated {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "adapters/escaping.hpp"
-#include "sampling/ascii.hpp"
-#include "sampling/pieces.hpp"
-#include "sampling/units.hpp"
+#include "base/ascii.hpp"
+#include "base/pieces.hpp"
+#include "base/units.hpp"
 
 namespace saunter::simulated {
 

@@ -7,9 +7,9 @@
 
 #include "adapters/escaping.hpp"
 #include "adapters/mock/serving/json_text.hpp"
-#include "sampling/errors.hpp"
-#include "sampling/generators.hpp"
-#include "sampling/random.hpp"
+#include "base/errors.hpp"
+#include "base/random.hpp"
+#include "sampling/graph/untidy.hpp"
 
 namespace saunter::simulated {
 namespace {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "adapters/mock/serving/settings.hpp"
-#include "sampling/graph.hpp"
+#include "sampling/graph/graph.hpp"
 
 namespace saunter::simulated {
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "sampling/errors.hpp"
-#include "sampling/pieces.hpp"
+#include "base/errors.hpp"
+#include "base/pieces.hpp"
 
 namespace saunter {
 namespace simulated::reading_options {

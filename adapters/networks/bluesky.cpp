@@ -1,0 +1,219 @@
+#include "adapters/networks/bluesky.hpp"
+
+#include <algorithm>
+
+#include "adapters/client/client.hpp"
+#include "adapters/escaping.hpp"
+#include "adapters/networks/bluesky_relay.hpp"
+#include "base/ascii.hpp"
+#include "base/pieces.hpp"
+
+namespace saunter {
+namespace {
+
+bool is_did(std::string_view text) {
+  return text.starts_with("did:") && pieces_of(text, ":").size() >= 3 && is_word(text, "._:%-") &&
+         text.size() <= 2048 && !text.ends_with(':') && !text.ends_with('%');
+}
+
+// One malformed handle would fail a whole batch.
+bool is_domain_handle(std::string_view text) {
+  const auto labels = split_at(text, '.');
+  const auto is_label = [](std::string_view label) {
+    return is_word(label, "-") && label.size() <= 63 && label.front() != '-' && label.back() != '-';
+  };
+  return text.size() <= 253 && labels.size() >= 2 && std::ranges::all_of(labels, is_label) &&
+         !is_all_digits(labels.back().substr(0, 1));
+}
+
+const Dialect& bluesky_dialect() {
+  static const Dialect dialect{
+      .title = "Bluesky",
+      .default_url = "https://public.api.bsky.app",
+      .api_prefix = "/xrpc",
+      .has_login = true,
+      .fields = {{"description", "description"}, {"name", "displayName"}},
+      .naming = {.example = "@ann.bsky.social or https://bsky.app/profile/ann.bsky.social",
+                 .hosts = {"bsky.app"},
+                 .is_id = is_did,
+                 .is_handle = is_domain_handle,
+                 .in_link = [](const ProfileLink& link) -> std::optional<Reference> {
+                   if (link.path.size() < 2 || link.path[0] != "profile") return std::nullopt;
+                   return Reference{Reference::Kind::unknown, link.path[1]};
+                 }},
+      .robot_paths = {"/app.bsky.actor.getProfiles", "/app.bsky.graph.getFollowers", "/app.bsky.graph.getFollows"}};
+  return dialect;
+}
+
+Traits bluesky_traits() {
+  return {.costs = {.page_size = 100, .batch_size = 25, .requests_per_second = 10},
+          .resolve_batch = 25,
+          .max_parallel = 6,
+          .buckets = {polite_pace("requests"), polite_pace("relay")}};
+}
+
+// A log-in works only on a PDS, and without one the token is never sent.
+AdapterSettings for_bluesky(AdapterSettings settings) {
+  if (settings.login.starts_with('@')) settings.login.erase(0, 1);
+  if (settings.login.empty()) settings.token.clear();
+  if (settings.relay_url.empty()) settings.relay_url = settings.url.empty() ? "https://bsky.network" : settings.url;
+  if (settings.url.empty() && !settings.login.empty()) settings.url = "https://bsky.social";
+  return settings;
+}
+
+class BlueskyClient final : public Client {
+ public:
+  explicit BlueskyClient(const AdapterSettings& settings)
+      : Client{bluesky_dialect(), settings, bluesky_traits()},
+        relay_{server_url(settings.relay_url, "network.relay_url", "/xrpc")},
+        identifier_{settings.login} {}
+
+  Reference parse_reference(const Reference& given) const override {
+    const auto parts = pieces_of(given.text, "/");
+    const bool is_at_uri = parts.size() > 1 && parts[0] == "at:";
+    return Client::parse_reference(is_at_uri ? Reference{.text = std::string{parts[1]}} : given);
+  }
+
+ private:
+  static bool is_for_relay(const Question& question) {
+    return question.kind == Kind::probe || question.kind == Kind::extent;
+  }
+  // One host has one quota for all its methods.
+  std::size_t bucket_of(const Question& question) const { return is_for_relay(question) && relay_ != server_ ? 1 : 0; }
+
+  Call build(const Question& question) const override {
+    if (question.kind == Kind::log_in) return {login_request(), "login"};
+    const std::vector<Charge> charges{{bucket_of(question)}};
+    if (is_for_relay(question))
+      return {anonymous_get(relay_page_url(relay_, question)), "repos", charges, relay_page_size};
+    if (question.kind == Kind::list) {
+      auto url = api(question.direction == Direction::followers ? "/app.bsky.graph.getFollowers"
+                                                                : "/app.bsky.graph.getFollows");
+      url.with("actor", question.subjects.at(0).id).with("limit", question.limit).with_any("cursor", question.cursor);
+      return {get(url), list_name(question), charges, question.limit};
+    }
+    auto url = api("/app.bsky.actor.getProfiles");
+    for (const auto& name : names_asked(question)) url.with("actors", name);
+    return {get(url), "profiles", charges, std::ssize(question.subjects)};
+  }
+
+  HttpRequest login_request() const {
+    if (login_->refresh_token().empty()) {
+      return post(api("/com.atproto.server.createSession"), "application/json",
+                  fmt::format(R"({{"identifier":{},"password":{}}})", json_quoted(identifier_), json_quoted(token_)));
+    }
+    auto request = anonymous_get(api("/com.atproto.server.refreshSession"));
+    request.method = "POST";
+    request.headers.emplace_back("authorization", "Bearer " + login_->refresh_token());
+    return request;
+  }
+
+  // A log-in's headers describe the log-in quota.
+  void note_quota(Reply& reply) override {
+    if (reply.question.kind != Kind::log_in) reply.report_quota("ratelimit-", bucket_of(reply.question));
+  }
+
+  Outcome interpret(Reply& reply) override {
+    const auto& question = reply.question;
+    if (!reply.succeeded()) return failure(reply);
+    if (question.kind == Kind::log_in) return login_->granted(reply, reply.body["accessJwt"], reply.body["refreshJwt"]);
+    if (is_for_relay(question)) return read_relay_page(reply);
+    if (question.kind != Kind::list) return matched_to(question, accounts(reply, "profiles"));
+    Answer answer{.accounts = accounts(reply, question.direction == Direction::followers ? "followers" : "follows")};
+    if (const auto next = reply.body["cursor"].text(); !next.empty()) answer.next = next;
+    return answer;
+  }
+
+  std::vector<AccountRecord> accounts(Reply& reply, std::string_view key) const {
+    const auto profiles = reply.records_in(reply.body[key]);
+    std::vector<AccountRecord> records;
+    records.reserve(profiles.size());
+    for (const auto profile : profiles) {
+      AccountRecord record{.id = opaque_id(profile["did"]),
+                           .handle = std::string{profile["handle"].text()},
+                           .state = state_of(profile),
+                           .created_at = profile["createdAt"].iso_time(),
+                           .verified = profile["verification"]["verifiedStatus"].text() == "valid"};
+      if (record.handle == "handle.invalid") record.handle.clear();
+      if (reply.question.kind != Kind::list) {
+        record.counts = counts_of(profile["followersCount"], profile["followsCount"]);
+        if (!record.counts && record.state == AccountState::ok) record.state = AccountState::hidden_lists;
+        record.posts = profile["postsCount"].whole();
+      }
+      read_fields(profile, record);
+      records.push_back(std::move(record));
+    }
+    return records;
+  }
+
+  static AccountState state_of(Json profile) {
+    const auto opts_out = [](Json label) {
+      return label["val"].text() == "!no-unauthenticated" && !label["neg"].is_true();
+    };
+    if (std::ranges::any_of(profile["labels"].items(), opts_out)) return AccountState::opted_out;
+    // Accounts that block the logged-in account, or that it blocks, are missing from all lists that it reads.
+    const auto viewer = profile["viewer"];
+    return viewer["blockedBy"].is_true() || viewer["blocking"] ? AccountState::outside : AccountState::ok;
+  }
+
+  static std::optional<AccountState> absence_in(std::string_view error, std::string_view message) {
+    if (error == "AccountDeactivated") return AccountState::deactivated;
+    if (error == "AccountTakedown") return AccountState::suspended;
+    if (error == "HandleNotFound" || message.starts_with("Profile not found") ||
+        message.starts_with("Actor not found") || message.starts_with("Unable to resolve handle")) {
+      return AccountState::missing;
+    }
+    return std::nullopt;
+  }
+
+  Outcome failure(const Reply& reply) {
+    const auto& question = reply.question;
+    const int status = reply.status();
+    const auto error = reply.body["error"].text(), message = reply.body["message"].text();
+    const auto text = fmt::format("{}{}{}", error, message.empty() ? "" : ", ", message);
+    if (status == 429) {
+      auto wait = reply.asked_wait();
+      if (const auto reset = reply.reset_time("ratelimit-"); !wait && reset > reply.now)
+        wait = reply.wait_until(*reset);
+      return Limited{said(reply, text), wait};
+    }
+    if (is_for_relay(question) && (status == 501 || (status >= 400 && status < 500 && status != 408))) {
+      return Stop{"uniform draws need a relay (" + said(reply, text) + "); set network.relay_url, or give walk.seeds",
+                  false};
+    }
+    if (status == 501) return Stop{said(reply, text) + "; check network.url", false};
+    if (status == 401 && !login_) {
+      return Stop{said(reply, text) + "; this server wants network.login, with an app password as the token"};
+    }
+    if (status == 401 || (status == 400 && (error == "ExpiredToken" || question.kind == Kind::log_in))) {
+      return token_refused(reply, text);
+    }
+    if (error == "InvalidToken")
+      return Stop{"credentials refused (" + said(reply, text) + "); check network.url and network.login"};
+    const auto absence = status == 400 ? absence_in(error, message) : std::nullopt;
+    if (absence && question.subjects.size() == 1) return nobody_there(question, *absence);
+    return by_status(reply, text);
+  }
+
+  std::string relay_;
+  std::string identifier_;
+};
+
+}  // namespace
+
+NetworkInfo bluesky_network() {
+  return {.api = "bluesky",
+          .title = bluesky_dialect().title,
+          .default_url = bluesky_dialect().default_url,
+          .fields = bluesky_dialect().field_names(),
+          .population =
+              "The active Bluesky accounts that are connected to the seeds by follows, without those that "
+              "ask not to be shown to logged-out viewers.",
+          .profile_link =
+              [](std::string_view, const Subject& account) {
+                return is_did(account.id) ? "https://bsky.app/profile/" + account.id : "";
+              },
+          .make = [](const AdapterSettings& settings) { return make_client<BlueskyClient>(for_bluesky(settings)); }};
+}
+
+}  // namespace saunter

@@ -1,0 +1,129 @@
+#include "adapters/networks/gitea.hpp"
+
+#include "adapters/client/client.hpp"
+#include "base/ascii.hpp"
+#include "base/pieces.hpp"
+
+namespace saunter {
+namespace {
+
+const Dialect& gitea_dialect() {
+  static const Dialect dialect{.title = "Gitea",
+                               .api_prefix = "/api/v1",
+                               .token_scheme = "token",
+                               .fields = {{"description", "description"},
+                                          {"location", "location"},
+                                          {"name", "full_name"},
+                                          {"starred_repos", "starred_repos_count"}},
+                               .naming = {.example = "@ann or https://SERVER/ann",
+                                          .is_id = is_decimal_id,
+                                          .is_handle = [](std::string_view text) { return is_word(text, "_.-"); },
+                                          .in_link = [](const ProfileLink& link) -> std::optional<Reference> {
+                                            return Reference{Reference::Kind::handle, link.path[0]};
+                                          }},
+                               .robot_paths = {"/users/search", "/users/0/followers", "/users/0/following"}};
+  return dialect;
+}
+
+Traits gitea_traits() {
+  return {.costs = {.page_size = 50, .lists_carry_counts = true, .requests_per_second = 10},
+          .resizable_pages = false,
+          .max_parallel = 4,
+          .buckets = {polite_pace("requests")}};
+}
+
+// A list's cursor. The server may cap pages below our limit, so the entries are counted too.
+struct GiteaPlace {
+  explicit GiteaPlace(std::string_view cursor) {
+    const auto parts = pieces_of(cursor, " ");
+    if (parts.size() != 2) return;
+    page = parse_whole(parts[0]).value_or(1);
+    seen = parse_whole(parts[1]).value_or(0);
+  }
+
+  std::uint64_t page = 1;
+  std::uint64_t seen = 0;
+};
+
+// Ids have gaps and nothing tells the highest, so a draw's position is a place in the search for all users.
+class GiteaClient final : public Client {
+ public:
+  explicit GiteaClient(const AdapterSettings& settings) : Client{gitea_dialect(), settings, gitea_traits()} {}
+
+ private:
+  Call build(const Question& question) const override {
+    const std::vector<Charge> charges{{0}};
+    if (question.kind == Kind::probe || question.kind == Kind::extent) {
+      const auto place = question.kind == Kind::probe ? question.positions.at(0) : 0;
+      return {get(api("/users/search?limit=1").with("page", place + 1)), "search", charges, 1};
+    }
+    const auto& subject = question.subjects.at(0);
+    if (question.kind == Kind::look_up)
+      return {get(api("/users/search?limit=1").with("uid", subject.id)), "users", charges, 1};
+    auto url = api("/users").segment(subject.handle);
+    if (question.kind == Kind::resolve) return {get(url), "users", charges, 1};
+    url.segment(list_name(question)).with("limit", question.limit).with("page", GiteaPlace{question.cursor}.page);
+    return {get(url), list_name(question), charges, question.limit};
+  }
+
+  Outcome interpret(Reply& reply) override {
+    const auto& question = reply.question;
+    const bool names_a_login = question.kind == Kind::list || question.kind == Kind::resolve;
+    if (reply.status() == 404 && reply.body && names_a_login) return nobody_there(question);
+    if (!reply.succeeded()) return by_status(reply, reply.body["message"].text());
+    if (question.kind == Kind::resolve) return answer_of(account(reply.record(reply.body)));
+
+    Answer answer;
+    const auto users = reply.records_in(question.kind == Kind::list ? reply.body : reply.body["data"]);
+    answer.accounts.reserve(users.size());
+    for (const auto user : users) answer.accounts.push_back(account(user));
+    const auto total = parse_whole(reply.header("x-total-count"));
+    if (question.kind == Kind::look_up) return matched_to(question, answer.accounts);
+    if (question.kind == Kind::probe) return users.empty() ? nobody_there(question) : answer_of(answer.accounts[0]);
+    if (question.kind == Kind::extent) {
+      if (total > 0U) return Answer{.extent = *total - 1};
+      return Stop{"this server does not list its users, so it allows no uniform draws; give walk.seeds", false};
+    }
+    const GiteaPlace place{question.cursor};
+    const auto seen = place.seen + users.size();
+    if (!users.empty() && (!total || seen < *total)) answer.next = fmt::format("{} {}", place.page + 1, seen);
+    return answer;
+  }
+
+  AccountRecord account(Json user) const {
+    AccountRecord record{.id = decimal_id(user["id"]),
+                         .handle = std::string{user["login"].text()},
+                         .counts = counts_of(user["followers_count"], user["following_count"]),
+                         .created_at = user["created"].iso_time()};
+    if (record.handle.empty()) throw MalformedReply{"a user in it has no login"};
+    // Our token may see them, but they chose not to be public.
+    const auto visibility = user["visibility"].text();
+    if (visibility == "limited" || visibility == "private" || !robots_allow_lists("/users", record.handle)) {
+      record.state = AccountState::opted_out;
+    } else if (!record.counts) {
+      record.state = AccountState::hidden_lists;
+    } else if (user["email"] && user["email"].text().empty() && record.counts->following == 0) {
+      record.state = AccountState::outside;  // the only mark of an organisation: a person has at least a placeholder
+    }
+    read_fields(user, record);
+    return record;
+  }
+};
+
+}  // namespace
+
+NetworkInfo gitea_network() {
+  return {.api = "gitea",
+          .title = gitea_dialect().title,
+          .needs_token = true,
+          .fields = gitea_dialect().field_names(),
+          .population = "The server's public users that are connected to the seeds by follows.",
+          .profile_link =
+              [](std::string_view url, const Subject& account) {
+                if (url.empty() || account.handle.empty()) return std::string{};
+                return Url{server_url(url, "network.url", gitea_dialect().api_prefix)}.segment(account.handle).text();
+              },
+          .make = make_client<GiteaClient>};
+}
+
+}  // namespace saunter

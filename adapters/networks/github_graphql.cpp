@@ -1,0 +1,228 @@
+#include "adapters/networks/github_graphql.hpp"
+
+#include <algorithm>
+
+#include "adapters/escaping.hpp"
+#include "base/pieces.hpp"
+
+namespace saunter {
+namespace {
+
+constexpr std::uint32_t largest_graphql_size = 100;
+
+std::string login_variable(std::string_view login) { return R"("l":)" + json_quoted(login); }
+
+// A look-up's cursor holds what is known of logins, the latest last: "id=login" as REST found it, "id=" for nobody,
+// and "id=?" where the login that we had is no longer that account's.
+std::optional<std::string> login_in_cursor(std::string_view cursor, const std::string& id) {
+  std::optional<std::string> login;
+  for (const auto entry : pieces_of(cursor, " ")) {
+    if (entry.starts_with(id + "=")) login = url_decoded(entry.substr(id.size() + 1));
+  }
+  return login;
+}
+
+// The logins to ask GraphQL for, once there is no id left for REST.
+struct GithubLogins {
+  explicit GithubLogins(const Question& question) {
+    for (const auto& [id, handle] : question.subjects) {
+      const auto login = login_in_cursor(question.cursor, id).value_or(handle.empty() ? "?" : handle);
+      if (login == "?" && question.kind == Question::Kind::look_up) {
+        unknown_id = id;
+      } else if (!login.empty()) {
+        known.push_back(login);
+      }
+    }
+  }
+
+  std::vector<std::string> known;
+  std::optional<std::string> unknown_id;
+};
+
+}  // namespace
+
+GithubGraphqlClient::GithubGraphqlClient(const AdapterSettings& settings)
+    : GithubRestClient{settings}, selection_{"databaseId login createdAt followers{totalCount} following{totalCount}"} {
+  traits_.costs.lists_carry_counts = true;
+  traits_.costs.requests_per_second = 5000 / 2.0 / 3600;  // a full page costs two points
+  traits_.resizable_pages = true;
+  traits_.small_pages_save_quota = true;
+  traits_.buckets[core_bucket].limit = 5000;
+  traits_.buckets.push_back({"graphql", 5000, std::chrono::hours{1}});
+  traits_.buckets.push_back(
+      {.name = "graphql_secondary", .limit = 2000, .window = std::chrono::minutes{1}, .pace = true});
+  set_size(largest_graphql_size);
+  std::ranges::replace(field_keys_, std::string_view{"site_admin"}, std::string_view{"isSiteAdmin"});
+  for (const auto key : field_keys_) selection_.append(" ").append(key);
+}
+
+Call GithubGraphqlClient::build(const Question& question) const {
+  if (question.kind == Kind::probe || question.kind == Kind::extent) return GithubRestClient::build(question);
+  if (question.kind == Kind::list) {
+    const auto& owner = question.subjects.at(0);
+    const auto renamed = renamed_.find(owner.id);
+    const auto& login = renamed == renamed_.end() ? owner.handle : renamed->second;
+    if (login.empty()) return rest_call(api("/user").segment(owner.id), list_name(question), 1);
+    const auto size = std::min(question.limit, size_);
+    const auto query = fmt::format(
+        "query($l:String!,$c:String){{user(login:$l){{databaseId {}(first:{},after:$c)"
+        "{{pageInfo{{hasNextPage endCursor}} nodes{{{}}}}}}}}}",
+        list_name(question), size, selection_);
+    const auto variables = fmt::format(R"({},"c":{})", login_variable(login),
+                                       question.cursor.empty() ? "null" : json_quoted(question.cursor));
+    return graphql_call(query, variables, list_name(question), size);
+  }
+  const GithubLogins logins{question};
+  if (logins.unknown_id || logins.known.empty()) {
+    return rest_call(api("/user").segment(logins.unknown_id.value_or(question.subjects.at(0).id)), "users", 1);
+  }
+  std::vector<std::string> parameters, variables;
+  std::string fields;
+  for (std::size_t i = 0; i < logins.known.size(); ++i) {
+    parameters.push_back(fmt::format("$l{}:String!", i));
+    variables.push_back(fmt::format(R"("l{}":{})", i, json_quoted(logins.known[i])));
+    fields += fmt::format("u{0}:user(login:$l{0}){{{1}}} ", i, selection_);
+  }
+  return graphql_call(fmt::format("query({}){{{}}}", comma_list(parameters), fields), comma_list(variables), "users",
+                      std::ssize(logins.known));
+}
+
+Call GithubGraphqlClient::graphql_call(std::string_view query, std::string_view variables, std::string_view endpoint,
+                                       std::int64_t users) const {
+  // A point for each hundred connections, rounded; each user has two.
+  const auto points = std::max<std::int64_t>((1 + 2 * users + 50) / 100, 1);
+  auto body = fmt::format(R"({{"query":{},"variables":{{{}}}}})", json_quoted(query), variables);
+  return {post(api("/graphql"), "application/json", std::move(body)),
+          endpoint,
+          {{graphql_bucket, points}, {graphql_minute_bucket}},
+          users};
+}
+
+Outcome GithubGraphqlClient::interpret(Reply& reply) {
+  if (reply.sent.method != "POST") return reply.question.kind == Kind::list ? new_login(reply) : from_rest(reply);
+  if (auto trouble = trouble_in(reply)) return std::move(*trouble);
+  if (++successes_ % 8 == 0) set_size(std::min(2 * size_, largest_graphql_size));
+  return reply.question.kind == Kind::list ? page(reply) : profiles(reply);
+}
+
+Outcome GithubGraphqlClient::from_rest(Reply& reply) {
+  const auto& question = reply.question;
+  auto outcome = GithubRestClient::interpret(reply);
+  auto* answer = std::get_if<Answer>(&outcome);
+  if (answer == nullptr || answer->accounts.empty()) return outcome;
+  const auto found = answer->accounts[0];
+  if (question.kind == Kind::probe) return answer_of({found.id, found.handle, found.state});
+  if (question.subjects.size() == 1 && found.state != AccountState::ok) return outcome;
+
+  const auto id = GithubLogins{question}.unknown_id;
+  auto further = question;
+  if (id) further.cursor += fmt::format("{}={} ", *id, reply.succeeded() ? url_encoded(found.handle) : "");
+  const GithubLogins logins{further};
+  return logins.unknown_id || !logins.known.empty() ? continued_at(further.cursor) : nobody_there(question);
+}
+
+std::optional<Outcome> GithubGraphqlClient::trouble_in(const Reply& reply) {
+  const int status = reply.status();
+  if (status == 502 || status == 504) shrink(reply.question);  // a timeout, unless it is an outage
+  if (!reply.succeeded() || (reply.body["message"] && !reply.body["data"] && !reply.body["errors"])) {
+    const auto message = reply.body["message"].text();
+    const auto limit = status == 200 || status == 403 || status == 429 ? limit_in(reply, message, false) : std::nullopt;
+    return limit ? *limit : by_status(reply, message);
+  }
+  for (const auto error : reply.body["errors"].items()) {
+    const auto type = error["type"].text(), message = error["message"].text();
+    if (type == "NOT_FOUND") continue;
+    const bool exhausted = type == "RATE_LIMITED" || type == "RATE_LIMIT";
+    if (const auto limit = limit_in(reply, message, exhausted)) return *limit;
+    if (type == "FORBIDDEN" || type == "INSUFFICIENT_SCOPES")
+      return Stop{"access refused (" + said(reply, message) + ")"};
+    // Only a fault in the query itself comes with its place in the query and no type.
+    if (type == "ARGUMENT_LIMIT" || (type.empty() && error["locations"] && !reply.body["data"])) {
+      return Stop{said(reply, message), false};
+    }
+    if ((type.empty() || type == "RESOURCE_LIMITS_EXCEEDED") && shrink(reply.question)) return AskAgain{};
+    return Fault{said(reply, message)};
+  }
+  if (!reply.body["data"].is_object()) throw MalformedReply{"it has no data"};
+  return std::nullopt;
+}
+
+Outcome GithubGraphqlClient::new_login(Reply& reply) {
+  if (!reply.succeeded()) return GithubRestClient::interpret(reply);
+  const auto login = reply.record(reply.body)["login"].text();
+  if (login.empty()) throw MalformedReply{"the profile lacks its login"};
+  renamed_[reply.question.subjects.at(0).id] = login;
+  return AskAgain{};
+}
+
+Outcome GithubGraphqlClient::page(Reply& reply) {
+  const auto& id = reply.question.subjects.at(0).id;
+  const auto owner = reply.body["data"]["user"];
+  const auto list = owner[list_name(reply.question)];
+  const auto nodes = owner ? reply.records_in(list["nodes"]) : std::vector<Json>{};
+  if (!owner || decimal_id(owner["databaseId"]) != id) {
+    // It may only have changed its login, so it is gone only if it was asked for by the one that REST has given.
+    const auto& login = renamed_[id];
+    const bool is_gone = !login.empty() && reply.sent.body.find(login_variable(login)) != std::string::npos;
+    return is_gone ? Outcome{Unlistable{}} : AskAgain{};
+  }
+
+  Answer answer;
+  answer.accounts.reserve(nodes.size());
+  for (const auto node : nodes) {
+    if (node) {
+      answer.accounts.push_back(user_record(node));
+    } else {
+      ++answer.omitted;
+    }
+  }
+  const auto more = list["pageInfo"]["hasNextPage"].flag();
+  const auto cursor = list["pageInfo"]["endCursor"].text();
+  if (!more || (*more && cursor.empty())) throw MalformedReply{"the page does not say how the list goes on"};
+  if (*more) answer.next = cursor;
+  return answer;
+}
+
+Outcome GithubGraphqlClient::profiles(Reply& reply) const {
+  std::vector<AccountRecord> found;
+  const auto data = reply.body["data"];
+  for (std::size_t i = 0; i < reply.question.subjects.size(); ++i) {
+    if (const auto user = data[fmt::format("u{}", i)]) found.push_back(user_record(reply.record(user)));
+  }
+  const auto& question = reply.question;
+  auto cursor = question.cursor;
+  for (const auto& subject : question.subjects) {
+    const bool maybe_renamed = question.kind == Kind::look_up && !login_in_cursor(question.cursor, subject.id) &&
+                               std::ranges::find(found, subject.id, &AccountRecord::id) == found.end();
+    if (maybe_renamed) cursor += subject.id + "=? ";
+  }
+  return cursor == question.cursor ? matched_to(question, found) : continued_at(cursor);
+}
+
+AccountRecord GithubGraphqlClient::user_record(Json user) const {
+  AccountRecord record{.id = decimal_id(user["databaseId"]),
+                       .handle = std::string{user["login"].text()},
+                       .counts = counts_of(user["followers"]["totalCount"], user["following"]["totalCount"]),
+                       .created_at = user["createdAt"].iso_time()};
+  if (!record.counts || record.handle.empty()) throw MalformedReply{"a user in it lacks its login or counts"};
+  mark_if_private(record, Kind::look_up);
+  read_fields(user, record);
+  return record;
+}
+
+bool GithubGraphqlClient::shrink(const Question& question) {
+  const auto asked =
+      question.kind == Kind::list ? question.limit : static_cast<std::uint32_t>(question.subjects.size());
+  const auto sent = std::min(asked, size_);
+  if (sent < 2) return false;
+  set_size(sent / 2);
+  successes_ = 0;
+  return true;
+}
+
+// The page size in the cost model stays, since a walk must not depend on passing faults.
+void GithubGraphqlClient::set_size(std::uint32_t size) {
+  size_ = traits_.costs.batch_size = traits_.resolve_batch = size;
+}
+
+}  // namespace saunter

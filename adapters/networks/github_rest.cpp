@@ -1,0 +1,118 @@
+#include "adapters/networks/github_rest.hpp"
+
+#include "adapters/client/extent_search.hpp"
+#include "adapters/client/text.hpp"
+#include "base/ascii.hpp"
+
+namespace saunter {
+namespace {
+
+std::optional<Reference> in_github_link(const ProfileLink& link) {
+  const auto& path = link.path;
+  if (path.size() > 1 && path[0] == "user") return Reference{Reference::Kind::id, path[1]};
+  return Reference{Reference::Kind::handle, path[path.size() > 1 && (path[0] == "users" || path[0] == "orgs") ? 1 : 0]};
+}
+
+Traits github_rest_traits() {
+  return {.costs = {.page_size = 100, .requests_per_second = 60 / 3600.0},
+          .resizable_pages = false,
+          .max_parallel = 1,  // GitHub asks for requests in series
+          .buckets = {{"core", 60, std::chrono::hours{1}},
+                      {.name = "rest_secondary", .limit = 900, .window = std::chrono::minutes{1}, .pace = true}}};
+}
+
+}  // namespace
+
+const Dialect& github_dialect() {
+  static const Dialect dialect{.title = "GitHub",
+                               .default_url = "https://api.github.com",
+                               .fields = {{"description", "bio"},
+                                          {"location", "location"},
+                                          {"company", "company"},
+                                          {"name", "name"},
+                                          {"site_admin", "site_admin"}},
+                               .naming = {.example = "@ann or https://github.com/ann",
+                                          .hosts = {"github.com"},
+                                          .is_id = is_decimal_id,
+                                          .is_handle = [](std::string_view text) { return is_word(text, "-_"); },
+                                          .in_link = in_github_link}};
+  return dialect;
+}
+
+GithubRestClient::GithubRestClient(const AdapterSettings& settings)
+    : Client{github_dialect(), settings, github_rest_traits()} {}
+
+Call GithubRestClient::rest_call(const Url& url, std::string_view endpoint, std::int64_t most_records) const {
+  auto request = get(url);
+  request.headers.emplace_back("accept", "application/vnd.github+json");
+  request.headers.emplace_back("x-github-api-version", "2022-11-28");
+  return {std::move(request), endpoint, {{core_bucket}, {rest_minute_bucket}}, most_records};
+}
+
+Call GithubRestClient::build(const Question& question) const {
+  if (question.kind == Kind::extent) {
+    return rest_call(api("/users?per_page=1").with("since", ExtentSearch{question.cursor}.position() - 1), "all_users",
+                     1);
+  }
+  // Lists go by id, as GitHub's own links do, since a login can pass to someone else.
+  auto url = api(question.kind == Kind::resolve ? "/users" : "/user").segment(names_asked(question).at(0));
+  if (question.kind != Kind::list) return rest_call(url, "users", 1);
+  url.segment(list_name(question)).with("per_page", question.limit).with_any("page", question.cursor);
+  return rest_call(url, list_name(question), question.limit);
+}
+
+void GithubRestClient::note_quota(Reply& reply) {
+  reply.report_quota("x-ratelimit-", reply.sent.method == "POST" ? graphql_bucket : core_bucket);
+}
+
+std::optional<Limited> GithubRestClient::limit_in(const Reply& reply, std::string_view message, bool exhausted) const {
+  auto wait = reply.asked_wait();
+  const auto reset = reply.reset_time("x-ratelimit-");
+  const bool secondary = mentions(message, "secondary rate");
+  if (exhausted && !secondary && !wait && reset > reply.now) wait = reply.wait_until(*reset);
+  if (!wait && !exhausted && !secondary && reply.status() != 429 && reply.header("x-ratelimit-remaining") != "0") {
+    return std::nullopt;
+  }
+  return Limited{said(reply, message), wait};
+}
+
+Outcome GithubRestClient::interpret(Reply& reply) {
+  const auto& question = reply.question;
+  if (!reply.succeeded()) {
+    const auto message = reply.body["message"].text();
+    if (reply.status() == 404 && reply.body && question.kind != Kind::extent) return nobody_there(question);
+    const auto limit = reply.status() == 403 || reply.status() == 429 ? limit_in(reply, message, false) : std::nullopt;
+    return limit ? *limit : by_status(reply, message);
+  }
+  if (question.kind == Kind::extent) {
+    const auto users = reply.records_in(reply.body);
+    return ExtentSearch{question.cursor}.step(users.empty() ? std::nullopt : parse_whole(decimal_id(users[0]["id"])));
+  }
+  if (question.kind != Kind::list) return answer_of(account(reply.record(reply.body), question.kind));
+  Answer answer;
+  const auto users = reply.records_in(reply.body);
+  answer.accounts.reserve(users.size());
+  for (const auto user : users) answer.accounts.push_back(account(user, Kind::list));
+  answer.next = reply.next_page("page");
+  return answer;
+}
+
+AccountRecord GithubRestClient::account(Json user, Kind kind) const {
+  AccountRecord record{.id = decimal_id(user["id"]), .handle = std::string{user["login"].text()}};
+  if (user["type"].text() != "User") record.state = AccountState::outside;
+  if (kind == Kind::list || record.state != AccountState::ok) return record;
+  record.counts = counts_of(user["followers"], user["following"]);
+  if (!record.counts) throw MalformedReply{"the profile lacks its counts"};
+  record.created_at = user["created_at"].iso_time();
+  mark_if_private(record, kind);
+  read_fields(user, record);
+  return record;
+}
+
+// Most ids that are drawn at random simply have no follows, and must not be counted as people who opted out.
+void GithubRestClient::mark_if_private(AccountRecord& record, Kind kind) {
+  if (!record.counts || record.counts->followers > 0 || record.counts->following > 0) return;
+  record.state = kind == Kind::probe ? AccountState::outside : AccountState::opted_out;
+}
+
+}  // namespace saunter

@@ -1,0 +1,48 @@
+#include "results/labels/draw.hpp"
+
+#include <fmt/core.h>
+
+#include "adapters/adapter.hpp"
+#include "base/errors.hpp"
+#include "daemon/commands/all.hpp"
+
+namespace saunter {
+namespace {
+
+std::string link_to_profile(const CrawlRecord& record, const std::string& id, const std::string& handle) {
+  const NetworkInfo& network = network_named(record.api);
+  return network.profile_link != nullptr ? network.profile_link(record.url, {id, handle}) : std::string{};
+}
+
+int run_draw(const Arguments& arguments) {
+  const std::string database = arguments.text("DB");
+  const std::string out = arguments.text("--out", "-");
+  if (out != "-" && std::filesystem::is_regular_file(out) && !std::filesystem::is_empty(out)) {
+    throw UsageError(fmt::format("{} exists and may hold labels; choose another name, or remove it", out));
+  }
+  DrawRequest request{.replace = arguments.has("--replace"), .profile_link = link_to_profile};
+  if (const auto count = arguments.whole("--count", 1, largest_draw)) request.count = static_cast<std::int64_t>(*count);
+  if (const auto seed = arguments.whole("--seed")) request.seed = static_cast<std::int64_t>(*seed);
+  OutputFile sheet{out, database};
+  const std::int64_t rows = draw_accounts(database, request, sheet);
+  fmt::print(stderr,
+             "Drew {} accounts. Add a column for each variable, fill it in from the top, save as CSV, and run\n"
+             "  saunter import {} {}\n",
+             count_text(rows), database, out == "-" ? "FILE" : out);
+  return 0;
+}
+
+}  // namespace
+
+Command draw_command() {
+  return {"draw",
+          "Draw accounts in proportion to weight, to label in a spreadsheet",
+          {{"DB", "The crawl's database", Option::Kind::required},
+           {"--count", fmt::format("How many accounts (default: {})", usual_draw)},
+           {"--out", "The CSV file to write (default: standard output)"},
+           {"--seed", "The draw's random seed (default: from the crawl's)"},
+           {"--replace", "Give up the earlier draw; its labels are carried into the new sheet", Option::Kind::flag}},
+          run_draw};
+}
+
+}  // namespace saunter

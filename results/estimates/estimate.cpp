@@ -1,0 +1,167 @@
+#include "results/estimates/estimate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/errors.hpp"
+#include "results/estimates/expression.hpp"
+#include "results/estimates/weighted_rows.hpp"
+#include "results/render/document.hpp"
+#include "sampling/weights/estimators.hpp"
+#include "storage/schema/views.hpp"
+
+namespace saunter {
+namespace {
+
+constexpr std::size_t most_groups = 5000;
+
+struct GroupTally {
+  GroupTally(std::size_t place, std::size_t replicates)
+      : number(static_cast<double>(place)), mean(replicates), distribution(replicates) {}
+
+  double number;
+  MeanEstimator mean;
+  QuantileEstimator distribution;
+  std::int64_t accounts = 0;
+  std::int64_t nulls = 0;
+};
+
+// A whole number that a double would round, such as an id, stays text.
+GroupValue group_value(const SQLite::Column& column) {
+  if (column.isNull()) return {};
+  if (column.isFloat() || (column.isInteger() && std::abs(column.getDouble()) < 0x1p53)) return column.getDouble();
+  return column.getString();
+}
+
+[[noreturn]] void refuse_value(const EstimateRequest& request, const SQLite::Column& value) {
+  if (value.isFloat()) throw UsageError(printable(request.expression) + " is infinite for some accounts");
+  const std::string text = value.getString();
+  std::string fix = fmt::format(
+      "For a share, compare it, as in \"{0} = 'x'\"; for the share of each value, estimate 1 "
+      "with --by \"{0}\"",
+      request.expression);
+  if (parse_number(text)) fix = fmt::format("For a number, write \"CAST({} AS REAL)\"", request.expression);
+  if (parse_iso_time(text)) fix = fmt::format("For a year, write \"0 + strftime('%Y', {})\"", request.expression);
+  throw UsageError(printable(fmt::format("{} gives text, which has no mean. {}", request.expression, fix)));
+}
+
+class ExpressionTally {
+ public:
+  ExpressionTally(const EstimateRequest& request, std::size_t replicates)
+      : request_(request),
+        replicates_(replicates),
+        group_shares_(replicates),
+        is_share_(!parse_number(request.expression)) {}
+
+  void add(const WeightedRows& rows) {
+    GroupTally& group = group_of(request_.by ? group_value(rows.row().getColumn(1)) : GroupValue{});
+    if (request_.by) group_shares_.add(group.number, rows.weight(), rows.replicates());
+    const SQLite::Column value = rows.row().getColumn(0);
+    const int type = value.getType();
+    if (type == SQLite::Null) {
+      ++group.nulls;
+      return;
+    }
+    if (type != SQLite::INTEGER && (type != SQLite::FLOAT || !std::isfinite(value.getDouble()))) {
+      refuse_value(request_, value);
+    }
+    all_whole_ = all_whole_ && type == SQLite::INTEGER;
+    const double number = value.getDouble();
+    is_share_ = is_share_ && (number == 0 || number == 1);
+    ++group.accounts;
+    if (request_.quantiles.empty()) {
+      group.mean.add(number, rows.weight(), rows.replicates());
+    } else {
+      group.distribution.add(number, rows.weight(), rows.replicates());
+    }
+  }
+
+  std::vector<EstimateRow> results(CrawlQuality crawl) const {
+    std::vector<EstimateRow> rows;
+    for (const auto& [value, group] : groups_) {
+      EstimateRow row{.group = value, .accounts = group.accounts, .nulls = group.nulls};
+      if (request_.by) row.group_share = group_shares_.share_between(group.number, group.number + 1, crawl);
+      row.estimate = is_share_ ? group.mean.share(crawl) : group.mean.result(crawl);
+      if (request_.quantiles.empty()) rows.push_back(row);
+      for (const double quantile : request_.quantiles) {
+        row.quantile = quantile;
+        row.estimate = group.distribution.result(quantile, crawl);
+        rows.push_back(row);
+      }
+    }
+    return rows;
+  }
+
+  bool all_whole() const { return all_whole_; }
+
+ private:
+  GroupTally& group_of(GroupValue value) {
+    GroupTally& group = groups_.try_emplace(std::move(value), groups_.size(), replicates_).first->second;
+    if (groups_.size() <= most_groups) return group;
+    throw UsageError(
+        fmt::format("--by {} gives more than {} groups; use a coarser expression, such as \"followers >= 100\"",
+                    printable(*request_.by), count_text(most_groups)));
+  }
+
+  const EstimateRequest& request_;
+  std::size_t replicates_;
+  std::map<GroupValue, GroupTally> groups_;
+  QuantileEstimator group_shares_;
+  bool is_share_;  // every value is 1 or 0, and the expression is not a bare number
+  bool all_whole_ = true;
+};
+
+Frame frame_of_request(const CrawlReader& crawl, const EstimateRequest& request) {
+  Frame frame = frame_of_expression(crawl, request.expression);
+  if (request.by) frame = std::max(frame, frame_of_expression(crawl, *request.by));
+  if (request.where) frame = std::max(frame, frame_of_expression(crawl, *request.where));
+  return frame;
+}
+
+// Labels are a census only if they were drawn from one, and every account has one.
+bool frame_is_census(const CrawlReader& crawl, Frame frame, const Weighing& weighing) {
+  const std::int64_t accounts =
+      frame == Frame::sample ? weighing.accounts : crawl.count("SELECT count(*) " + labelled_rows_sql());
+  return weighing.visits == read_weighing(crawl.db).value_or(Weighing{}).visits &&
+         is_whole_population(accounts, find_estimate(read_estimates(crawl.db), "population_size"));
+}
+
+}  // namespace
+
+EstimateResult estimate_from(const std::filesystem::path& database, const EstimateRequest& request) {
+  const CrawlReader crawl{database};
+  EstimateResult result{.frame = frame_of_request(crawl, request)};
+  result.weighing =
+      result.frame == Frame::sample ? require_sample(crawl.db) : read_weighing(crawl.db, Frame::labels).value();
+
+  WeightedRows rows{crawl, result.frame,
+                    enclosed_expression(request.expression) + ", " + enclosed_expression(request.by.value_or("NULL")),
+                    enclosed_expression(request.where.value_or("1"))};
+  ExpressionTally tally{request, rows.replicates().size()};
+  try {
+    while (rows.next()) tally.add(rows);
+  } catch (const SQLite::Exception& error) {
+    if (error.getErrorCode() != 1) throw;  // SQLITE_ERROR: an overflow or malformed JSON, say
+    throw UsageError(printable(fmt::format("the expression fails for some accounts: {}", error.what())));
+  }
+  result.rows =
+      tally.results({result.weighing.diagnosis.verdict, frame_is_census(crawl, result.frame, result.weighing)});
+  if (result.rows.empty()) throw UsageError("no account of the sample meets --where");
+  if (std::ranges::all_of(result.rows, [](const EstimateRow& row) { return row.accounts == 0; })) {
+    throw UsageError(printable(request.expression) + " is null for every account; this network may not state it");
+  }
+
+  if (tally.all_whole() && request.expression.find('/') != std::string::npos) {
+    result.notes.emplace_back("SQL drops the remainder when it divides whole numbers: 1.0 * a / b keeps it.");
+  }
+  if (result.frame == Frame::labels) {
+    result.notes.emplace_back("This uses the labelled accounts only. The interval includes the error of drawing them.");
+  }
+  result.notes.push_back(age_of_weights(crawl.db, result.weighing, result.frame));
+  return result;
+}
+
+}  // namespace saunter

@@ -1,0 +1,74 @@
+#include "results/export/snapshot.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "results/crawl_reader.hpp"
+#include "results/estimates/findings.hpp"
+#include "results/estimates/refresh.hpp"
+#include "results/render/output_file.hpp"
+#include "storage/schema/schema.hpp"
+#include "storage/schema/views.hpp"
+#include "storage/sqlite/crawl_lock.hpp"
+#include "storage/walk/stored_walk.hpp"
+
+namespace saunter {
+namespace {
+
+// Only an earlier copy of the same crawl holds nothing that was paid for and that the new copy lacks.
+void check_replaceable(const SQLite::Database& source, const std::filesystem::path& copy) {
+  const SQLite::Database old = open_database(copy, Access::read);
+  const bool is_earlier = read_meta(old, "mark_key") == read_meta(source, "mark_key") &&
+                          count_visits(old) <= count_visits(source) && read_meta(old, "snapshot");
+  if (!is_earlier || CrawlLock::is_held(copy)) {
+    throw UsageError(
+        fmt::format("{} is not an earlier snapshot of this crawl, so it was left as it is", copy.string()));
+  }
+  const std::vector<std::string> kept = label_names(source);
+  for (const std::string& name : label_names(old)) {
+    if (std::ranges::count(kept, name) > 0) continue;
+    throw UsageError(fmt::format("{} has the label {}, which this crawl lacks; choose another name, or remove it",
+                                 copy.string(), name));
+  }
+}
+
+void check_snapshot_target(const SQLite::Database& source, const std::filesystem::path& copy, bool replace) {
+  if (std::filesystem::exists(copy)) {
+    if (!replace) throw UsageError(fmt::format("{} exists; --replace overwrites an earlier snapshot", copy.string()));
+    check_replaceable(source, copy);
+  }
+  // SQLite would apply such a log to the new file.
+  for (const char* ending : {"-wal", "-journal"}) {
+    if (!std::filesystem::exists(copy.string() + ending)) continue;
+    throw UsageError(fmt::format("{}{} exists, so that name is in use; choose another", copy.string(), ending));
+  }
+}
+
+}  // namespace
+
+void write_snapshot(const std::filesystem::path& database, const std::filesystem::path& copy, bool replace) {
+  const SQLite::Database source = open_database(database, Access::read);
+  require_crawl_record(source);
+  refuse_own_files_as_output(copy, database);
+  check_snapshot_target(source, copy, replace);
+
+  DraftFile draft{copy};
+  std::filesystem::permissions(draft.path(),
+                               std::filesystem::status(database).permissions() | std::filesystem::perms::owner_write);
+  SQLite::Statement vacuum{source, "VACUUM INTO ?"};
+  vacuum.bind(1, std::filesystem::absolute(draft.path()).string());
+  vacuum.exec();
+  {
+    SQLite::Database db = open_database(draft.path(), Access::write);
+    // This commit also flushes the copy to the disk.
+    write_meta(db, "snapshot", iso_text(std::chrono::floor<Duration>(std::chrono::system_clock::now())));
+    index_ids(db);
+    const auto weighing = read_weighing(db);
+    if (!weighing || weighing->visits < static_cast<std::int64_t>(count_visits(db))) refresh_findings(draft.path());
+  }
+  draft.put_in_place();
+}
+
+}  // namespace saunter

@@ -1,0 +1,27 @@
+#include "sampling/diagnostics/precision.hpp"
+
+#include <cmath>
+
+namespace saunter {
+
+std::optional<double> precision_of(const Estimate& estimate) {
+  if (!estimate.low || !estimate.high || estimate.value == 0) return std::nullopt;
+  return (*estimate.high - *estimate.low) / 2 / std::abs(estimate.value);
+}
+
+bool precision_reached(double wanted, const Estimate& latest, const std::optional<Estimate>& previous) {
+  const auto is_precise = [&](const Estimate& estimate) {
+    const auto precision = precision_of(estimate);
+    return estimate.verdict != Verdict::not_converged && precision && *precision <= wanted;
+  };
+  return previous && is_precise(*previous) && is_precise(latest);
+}
+
+Forecast forecast_precision(const Estimate& pilot, std::size_t rounds, double growth) {
+  Forecast forecast;
+  if (const auto precision = precision_of(pilot)) forecast.precision = *precision / std::sqrt(growth);
+  forecast.too_small_for_verdict = static_cast<double>(rounds) * growth < least_rounds_for_verdict;
+  return forecast;
+}
+
+}  // namespace saunter

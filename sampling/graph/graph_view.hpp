@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sampling/graph/account.hpp"
+
+namespace saunter {
+
+struct Profile {
+  std::uint32_t degree = 0;               // followers + following as first stated; may be 0, or disagree with the list
+  AccountState state = AccountState::ok;  // anything but ok: known to be a dead end without asking for the list
+  bool counted = true;                    // a member of the population with known counts, so it can carry weight
+};
+
+struct Neighbours {
+  std::span<const AccountKey> slots;      // followers, then following, in the server's order, without repeats or self
+  std::uint32_t followers = 0;            // how many of the slots are followers
+  AccountState state = AccountState::ok;  // anything but ok: it cannot be visited, and there are no slots
+};
+
+// An account without slots could never be left, so it counts as a dead end.
+inline bool can_stand_on(const Neighbours& list) { return list.state == AccountState::ok && !list.slots.empty(); }
+
+// The network as far as it is known. Asking for something unknown answers "not yet" and is what gets it fetched, and
+// paid for. An answer, once given, never changes, with one exception: `saunter forget` turns an account into a dead
+// end between runs, even one that has been visited or that a walker stands on.
+class GraphView {
+ public:
+  virtual ~GraphView() = default;
+
+  virtual std::optional<Profile> profile(AccountKey account) = 0;
+  // Asks for all of them at once. On true, `out` holds one profile for each account.
+  virtual bool profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) = 0;
+  // Also makes the account's own profile known. The slots last until the next `release`.
+  virtual std::optional<Neighbours> neighbours(AccountKey account) = 0;
+  // The account at this place in an endless sequence of independent uniform draws, with its profile known. It is
+  // `counted`, but may be a dead end or have no follows. Asking for a place pays for all before it.
+  virtual std::optional<AccountKey> draw(std::uint64_t place) = 0;
+  // Says that no slots handed out so far are still in use, so that their memory can be reused.
+  virtual void release() {}
+};
+
+}  // namespace saunter

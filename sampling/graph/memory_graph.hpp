@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sampling/graph/costs.hpp"
+#include "sampling/graph/graph.hpp"
+#include "sampling/graph/graph_view.hpp"
+
+namespace saunter {
+
+// A graph as an API shows it: stated counts, and lists without the accounts that are gone. It is built once and
+// shared by any number of runs and threads. The graph must outlive it.
+class ServedGraph {
+ public:
+  explicit ServedGraph(const Graph& graph);
+  ServedGraph(const ServedGraph&) = delete;
+  ServedGraph& operator=(const ServedGraph&) = delete;
+
+  const Graph& graph() const { return graph_; }
+  std::size_t size() const { return accounts_.size(); }
+  Profile profile(AccountKey account) const {
+    const Account& found = accounts_[index_of(account)];
+    return {found.degree, static_cast<AccountState>(found.state), found.counted != 0};
+  }
+  Neighbours neighbours(AccountKey account) const {
+    const Account& found = accounts_[index_of(account)];
+    return {{slots_ + found.first_slot, found.slots}, found.followers};
+  }
+
+ private:
+  // All that a step needs is in one cache line.
+  struct Account {
+    std::uint32_t degree = 0;
+    std::uint32_t first_slot = 0;
+    std::uint32_t slots = 0;
+    std::uint32_t followers : 27 = 0;
+    std::uint32_t counted : 1 = 0;
+    std::uint32_t state : 4 = 0;
+  };
+
+  const Graph& graph_;
+  LargeVector<Account> accounts_;
+  LargeVector<AccountKey> listed_;  // empty if every account is listed: the graph's own slots then serve
+  const AccountKey* slots_ = nullptr;
+};
+
+struct MemoryRules {
+  CostModel costs;
+  std::uint32_t max_degree = 0xFFFF'FFFF;
+  std::uint64_t random_seed = 0;      // of the uniform draws
+  bool profiles_show_privacy = true;  // if not, a private account proves a dead end only when its list is asked for
+};
+
+// One run's view of a served graph. It answers at once, and tallies what the daemon would have spent. Cache hits cost
+// nothing, and are not counted.
+class MemoryGraph final : public GraphView {
+ public:
+  MemoryGraph(const ServedGraph& served, const MemoryRules& rules);
+
+  std::optional<Profile> profile(AccountKey account) override {
+    if (!is_known(account)) [[unlikely]]
+      pay_for_profile(account);
+    return shown(account);
+  }
+  bool profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) override;
+  std::optional<Neighbours> neighbours(AccountKey account) override {
+    if (known_[index_of(account)] != Known::list) [[unlikely]] {
+      if (const AccountState state = ask_for_list(account); state != AccountState::ok)
+        return Neighbours{.state = state};
+    }
+    return served_.neighbours(account);
+  }
+  std::optional<AccountKey> draw(std::uint64_t place) override;
+
+  // Sends the look-ups since the last call in full batches, as the daemon does with those of one round.
+  const Spending& settle();
+
+ private:
+  enum class Known : std::uint8_t { nothing, profile, list };
+
+  bool is_known(AccountKey account) const { return profiles_are_free_ || known_[index_of(account)] != Known::nothing; }
+  Profile shown(AccountKey account) const {
+    Profile found = served_.profile(account);
+    if (found.state == AccountState::hidden_lists && !rules_.profiles_show_privacy) found.state = AccountState::ok;
+    if (found.degree > rules_.max_degree && found.state == AccountState::ok) found.state = AccountState::too_large;
+    return found;
+  }
+  void pay_for_profile(AccountKey account);
+  void pay_for_list(AccountKey account);
+  AccountState ask_for_list(AccountKey account);
+
+  const ServedGraph& served_;
+  MemoryRules rules_;
+  std::vector<Known> known_;
+  // After its first round, a walk can name only accounts that it has drawn or seen on a list.
+  bool profiles_are_free_ = false;
+  std::vector<bool> refused_;
+  std::vector<AccountKey> draws_;
+  std::uint64_t probes_ = 0;
+  std::int64_t unsent_look_ups_ = 0;
+  Spending spent_;
+};
+
+}  // namespace saunter

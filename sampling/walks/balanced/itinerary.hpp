@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sampling/walks/balanced/atlas.hpp"
+#include "sampling/walks/trace.hpp"
+
+namespace saunter {
+
+// What the balanced walk's rounds add up to: the atlas, its charts, and the tour that each walker is on. It follows
+// from the visits alone, so weighing rebuilds it from a stored trace.
+class Itinerary {
+ public:
+  // Chart 0 is blank. On it a walker has no gates and may take any tie: so it scouts at first, and so it passes the
+  // time once nothing is left to find.
+  static constexpr std::uint32_t blank_chart = 0;
+
+  struct Walker {
+    AccountKey account = no_account;
+    AccountKey entry = no_account;  // where it came from or was just refused; none if it came through the gate
+    std::uint32_t chart = blank_chart;
+    std::uint32_t turned_away = 0;  // whether its last jump met a dead end
+    std::uint64_t tour_began = 0;
+  };
+
+  explicit Itinerary(const Plan& plan);
+
+  std::uint64_t round() const { return round_; }
+  const Atlas& atlas() const { return atlas_; }
+  const Walker& walker(std::size_t index) const { return walkers_[index]; }
+  // Only the latest chart and those that walkers are on are kept.
+  const Chart& chart(std::uint32_t number) const { return charts_[number]; }
+  std::uint32_t latest_chart() const { return static_cast<std::uint32_t>(charts_.size() - 1); }
+  bool can_jump() const { return charts_.back().all_gates() > 0; }
+  // Whether the walker begins a new tour now, although it has not come to a gate.
+  bool must_jump(std::size_t index) const;
+
+  // `read(account)` gives the Neighbourhood of an account of this round.
+  template <class Read>
+  void record(std::span<const Visit> round, Read read) {
+    for (std::size_t index = 0; index < round.size(); ++index) {
+      const Visit& visit = round[index];
+      move(walkers_[index], visit);
+      if (visit.refused != no_account) atlas_.close(visit.refused);
+      if (atlas_.wants(visit.account)) atlas_.absorb(read(visit.account));
+    }
+    end_round();
+  }
+
+  void archive(Archive& archive);
+
+ private:
+  void move(Walker& walker, const Visit& visit) const;
+  void end_round();
+  bool is_chart_due() const;
+
+  Plan plan_;
+  Atlas atlas_;
+  std::vector<Chart> charts_;
+  std::vector<Walker> walkers_;
+  std::uint64_t round_ = 0;
+  std::uint64_t charted_round_ = 0;
+  std::uint64_t charted_changes_ = 0;
+};
+
+}  // namespace saunter

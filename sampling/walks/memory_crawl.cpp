@@ -1,0 +1,81 @@
+#include "sampling/walks/memory_crawl.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+
+namespace saunter {
+namespace {
+
+constexpr std::size_t most_idle_steps = 1'000'000;
+constexpr std::size_t most_visits_in_memory = 100'000'000;
+
+void check_visits_fit(std::size_t visits) {
+  if (visits > most_visits_in_memory) {
+    throw UsageError("a run in memory can take at most 100 million steps, over all its walkers; lower the budget");
+  }
+}
+
+bool is_within(const Spending& spent, const Budget& budget) {
+  return spent.queries <= budget.queries.value_or(spent.queries) &&
+         spent.requests <= budget.requests.value_or(spent.requests) &&
+         spent.records <= budget.records.value_or(spent.records) && spent.money <= budget.money.value_or(spent.money);
+}
+
+}  // namespace
+
+Spending MemoryCrawl::spent(std::size_t rounds) const {
+  const auto after = std::ranges::lower_bound(payments, rounds, {}, &Payment::round);
+  return after == payments.begin() ? Spending{} : std::prev(after)->so_far;
+}
+
+std::size_t MemoryCrawl::rounds_within(const Budget& budget) const {
+  const auto too_dear =
+      std::ranges::partition_point(payments, [&](const Payment& paid) { return is_within(paid.so_far, budget); });
+  const std::size_t rounds = too_dear == payments.end() ? trace.rounds() : too_dear->round;
+  return budget.steps ? std::min(rounds, static_cast<std::size_t>(*budget.steps) + 1) : rounds;
+}
+
+MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& graph, const Budget& budget) {
+  MemoryCrawl crawl{.trace = {.walkers = walkers}};
+  auto& visits = crawl.trace.visits;
+  const bool only_steps = !budget.queries && !budget.requests && !budget.records && !budget.money;
+  if (budget.steps && only_steps) {
+    check_visits_fit(static_cast<std::size_t>(*budget.steps) * walkers);
+    visits.reserve((static_cast<std::size_t>(*budget.steps) + 1) * walkers);
+  }
+  std::vector<Visit> round(walkers);
+  std::int64_t queries = 0;
+  std::size_t last_paid = 0;
+  for (std::size_t number = 0;; ++number) {
+    if (budget.steps ? static_cast<std::int64_t>(number) > *budget.steps
+                     : (number - last_paid) * walkers > most_idle_steps) {
+      break;
+    }
+    if (walk.advance(graph, round) != Progress::stepped) break;
+    if (const Spending& spent = graph.settle(); spent.queries != queries) {
+      if (!is_within(spent, budget)) break;
+      crawl.payments.push_back({number, spent});
+      queries = spent.queries;
+      last_paid = number;
+    }
+    check_visits_fit(visits.size());
+    visits.insert(visits.end(), round.begin(), round.end());
+  }
+  return crawl;
+}
+
+std::unique_ptr<Walk> start_in_memory(const Plan& plan, std::span<const AccountKey> seeds, MemoryGraph& graph) {
+  const std::vector<AccountKey> starts = *choose_starts(plan, seeds, graph);
+  // The daemon pays for looking up its seeds.
+  for (const AccountKey start : starts) graph.profile(start);
+  return make_walk(plan, starts);
+}
+
+MemoryCrawl crawl_in_memory(const Plan& plan, std::span<const AccountKey> seeds, MemoryGraph& graph,
+                            const Budget& budget) {
+  const auto walk = start_in_memory(plan, seeds, graph);
+  return crawl_in_memory(*walk, plan.walkers, graph, budget);
+}
+
+}  // namespace saunter

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+#include "sampling/graph/costs.hpp"
+
+namespace saunter {
+
+// Databases hold the numbers of these enumerations.
+enum class Method : std::uint8_t { automatic, balanced, mhrw, beta_mhrw, reselect_mhrw, usde, srw, nbrw, bfs, uniform };
+enum class KnownDegrees : std::uint8_t { epochs, live };
+// What the budget runs out of first.
+enum class Scarce : std::uint8_t { requests, records };
+
+inline constexpr std::array<std::string_view, 10> method_names{"auto", "balanced", "mhrw", "beta-mhrw", "reselect-mhrw",
+                                                               "usde", "srw",      "nbrw", "bfs",       "uniform"};
+
+constexpr std::string_view name_of(Method method) { return method_names[static_cast<std::size_t>(method)]; }
+
+// The walks to which cost reduction applies.
+constexpr bool proposes_by_degree(Method method) {
+  return method == Method::beta_mhrw || method == Method::reselect_mhrw;
+}
+
+inline constexpr std::uint32_t no_degree_limit = std::numeric_limits<std::uint32_t>::max();
+
+// The papers' parameters.
+struct Tuning {
+  bool cost_reduction = true;
+  KnownDegrees known_degrees = KnownDegrees::epochs;
+  double phi = 0.1;
+  double beta = 0.5;
+  std::uint32_t warmup = 100;
+  double delta = 1e-5;
+  std::uint32_t gamma = 100;
+};
+
+// What the user asked for. Whatever is left open, `make_plan` chooses.
+struct WalkSettings {
+  Method method = Method::automatic;
+  std::optional<std::uint32_t> walkers;
+  std::optional<std::uint32_t> max_degree;
+  std::optional<double> burn_in;  // the share of each walker's steps that carries no weight
+  Tuning tuning;
+};
+
+// Everything that defines a walk. It is fixed when the crawl is created, and stored with it.
+struct Plan {
+  Method method = Method::mhrw;  // never `automatic`
+  bool automatic = false;        // whether `auto` chose the method
+  std::uint32_t walkers = 8;
+  std::uint64_t random_seed = 0;
+  std::uint32_t max_degree = no_degree_limit;
+  double burn_in = 0.1;
+  bool uniform_starts = false;
+  bool lists_carry_counts = false;
+  bool profile_carries_lists = false;
+  Tuning tuning;
+  Scarce scarce = Scarce::requests;
+  // The balanced walk scouts until whichever of these comes first, and then begins its tours.
+  std::uint32_t scouting_steps = 5;
+  std::uint32_t scouting_slots = no_degree_limit;
+  std::uint32_t atlas_size = 1'000'000;  // how many seen accounts it keeps track of
+  // Cost reduction's MHRW phase ends at whichever of these comes first.
+  std::int64_t mhrw_steps = 0;
+  std::int64_t mhrw_queries = 0;
+
+  // Calls `field(name, member)` for every member: this is how a plan is stored and shown.
+  template <class Self, class Field>
+  static void each_field(Self& plan, Field field) {
+    field("method", plan.method);
+    field("automatic", plan.automatic);
+    field("walkers", plan.walkers);
+    field("random_seed", plan.random_seed);
+    field("max_degree", plan.max_degree);
+    field("burn_in", plan.burn_in);
+    field("uniform_starts", plan.uniform_starts);
+    field("lists_carry_counts", plan.lists_carry_counts);
+    field("profile_carries_lists", plan.profile_carries_lists);
+    field("cost_reduction", plan.tuning.cost_reduction);
+    field("known_degrees", plan.tuning.known_degrees);
+    field("phi", plan.tuning.phi);
+    field("beta", plan.tuning.beta);
+    field("warmup", plan.tuning.warmup);
+    field("delta", plan.tuning.delta);
+    field("gamma", plan.tuning.gamma);
+    field("scarce", plan.scarce);
+    field("scouting_steps", plan.scouting_steps);
+    field("scouting_slots", plan.scouting_slots);
+    field("atlas_size", plan.atlas_size);
+    field("mhrw_steps", plan.mhrw_steps);
+    field("mhrw_queries", plan.mhrw_queries);
+  }
+};
+
+struct Circumstances {
+  CostModel costs;
+  Budget budget;
+  std::optional<Duration> time_allowed;  // from now to budget.until
+  std::size_t seeds = 0;                 // how many the user gave; none means uniform draws
+  std::uint64_t random_seed = 0;
+};
+
+Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances);
+
+}  // namespace saunter

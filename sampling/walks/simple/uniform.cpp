@@ -1,0 +1,32 @@
+#include "sampling/walks/simple/uniform.hpp"
+
+namespace saunter {
+namespace {
+
+class UniformDraws final : public Walk {
+ public:
+  explicit UniformDraws(const Plan& plan) : walkers_(plan.walkers) {}
+
+  Progress advance(GraphView& graph, std::span<Visit> round) override {
+    // The last place comes first, since asking for it asks for all the others.
+    for (std::size_t walker = walkers_; walker-- > 0;) {
+      const auto account = graph.draw(drawn_ + walker);
+      if (!account) return Progress::waiting;
+      round[walker] = {*account, drawn_ == 0 ? Move::start : Move::jump};
+    }
+    drawn_ += walkers_;
+    return Progress::stepped;
+  }
+
+  void archive(Archive& archive) override { archive(drawn_); }
+
+ private:
+  std::uint32_t walkers_;
+  std::uint64_t drawn_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Walk> make_uniform(const Plan& plan) { return std::make_unique<UniformDraws>(plan); }
+
+}  // namespace saunter

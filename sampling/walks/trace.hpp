@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/large_vector.hpp"
+#include "sampling/graph/account.hpp"
+
+namespace saunter {
+
+// Databases hold these numbers.
+enum class Move : std::uint8_t { start, edge, dummy, jump, stay };
+
+inline constexpr std::array<std::string_view, 5> move_names{"start", "edge", "dummy", "jump", "stay"};
+
+struct Visit {
+  AccountKey account = no_account;
+  Move move = Move::start;
+  AccountKey refused = no_account;  // on a stay: the account that proved a dead end on trying, if weights need it
+
+  friend bool operator==(const Visit&, const Visit&) = default;
+};
+
+// A whole walk, round by round. Round 0 holds the starts.
+struct Trace {
+  std::uint32_t walkers = 1;
+  LargeVector<Visit> visits;
+
+  std::size_t rounds() const { return visits.size() / walkers; }
+  const Visit& at(std::size_t round, std::size_t walker) const { return visits[round * walkers + walker]; }
+};
+
+}  // namespace saunter

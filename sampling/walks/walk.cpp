@@ -1,0 +1,76 @@
+#include "sampling/walks/walk.hpp"
+
+#include <stdexcept>
+
+#include "base/errors.hpp"
+#include "sampling/walks/balanced/balanced.hpp"
+#include "sampling/walks/metropolis/fewer_stays.hpp"
+#include "sampling/walks/metropolis/mhrw.hpp"
+#include "sampling/walks/simple/bfs.hpp"
+#include "sampling/walks/simple/simple.hpp"
+#include "sampling/walks/simple/uniform.hpp"
+#include "sampling/walks/usde/usde.hpp"
+
+namespace saunter {
+namespace {
+
+constexpr std::uint64_t most_draws_without_start = 100'000;
+
+// The first draws that can be stood on. It asks for no more draws than could still be needed.
+std::optional<std::vector<AccountKey>> draw_starts(std::size_t walkers, GraphView& graph) {
+  std::vector<AccountKey> starts;
+  for (std::uint64_t place = 0; starts.size() < walkers;) {
+    if (starts.empty() && place > most_draws_without_start) {
+      throw UsageError("uniform draws found no account with a list that can be read; give seeds instead");
+    }
+    const std::uint64_t end = place + walkers - starts.size();
+    if (!graph.draw(end - 1)) return std::nullopt;
+    bool waiting = false;
+    for (; place < end; ++place) {
+      const auto account = graph.draw(place);
+      const auto list = account ? graph.neighbours(*account) : std::nullopt;
+      waiting = waiting || !list;
+      if (list && can_stand_on(*list)) starts.push_back(*account);
+    }
+    if (waiting) return std::nullopt;
+  }
+  return starts;
+}
+
+}  // namespace
+
+std::optional<std::vector<AccountKey>> choose_starts(const Plan& plan, std::span<const AccountKey> seeds,
+                                                     GraphView& graph) {
+  std::vector<AccountKey> starts;
+  if (plan.method == Method::uniform) return starts;
+  if (seeds.empty()) return draw_starts(plan.walkers, graph);
+  for (std::size_t walker = 0; walker < plan.walkers; ++walker) starts.push_back(seeds[walker % seeds.size()]);
+  return starts;
+}
+
+std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts, Shelf* shelf) {
+  switch (plan.method) {
+    case Method::balanced:
+      return make_balanced_walk(plan, std::move(starts));
+    case Method::mhrw:
+      return make_mhrw(plan, std::move(starts));
+    case Method::beta_mhrw:
+    case Method::reselect_mhrw:
+      return make_fewer_stays_walk(plan, std::move(starts));
+    case Method::usde:
+      return std::make_unique<UsdeWalk>(plan, std::move(starts), shelf);
+    case Method::srw:
+      return make_srw(plan, std::move(starts));
+    case Method::nbrw:
+      return make_nbrw(plan, std::move(starts));
+    case Method::bfs:
+      return make_bfs(std::move(starts));
+    case Method::uniform:
+      return make_uniform(plan);
+    case Method::automatic:
+      break;
+  }
+  throw std::logic_error("the plan names no walk");
+}
+
+}  // namespace saunter

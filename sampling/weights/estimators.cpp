@@ -1,0 +1,175 @@
+#include "sampling/weights/estimators.hpp"
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/beta.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cmath>
+#include <limits>
+
+namespace saunter {
+namespace {
+
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+// Below this many accounts' worth of information, a t interval is not to be trusted.
+constexpr double least_effective_size = 10;
+
+Verdict without_convergence(Verdict verdict) {
+  return verdict == Verdict::converged ? Verdict::not_converged : verdict;
+}
+
+}  // namespace
+
+double interval_factor(std::size_t replicates) {
+  return quantile(boost::math::students_t{static_cast<double>(replicates - 1)}, 0.975);
+}
+
+double jackknife_variance(double value, std::span<const double> replicate_values) {
+  double squares = 0;
+  for (const double replicate : replicate_values) squares += (replicate - value) * (replicate - value);
+  const auto count = static_cast<double>(replicate_values.size());
+  return squares * (count - 1) / count;
+}
+
+// Korn and Graubard (1998): Clopper and Pearson's interval for as many independent draws as the sample is worth, less
+// an allowance for the few degrees of freedom.
+Estimate with_binomial_interval_if_rare(Estimate share, std::size_t replicates) {
+  constexpr double normal_factor = 1.959963984540054;
+  if (!share.low) return share;
+  const double rarer_answers = share.ess * std::min(share.value, 1 - share.value);
+  if (rarer_answers >= least_effective_size && *share.low >= 0 && *share.high <= 1) return share;
+  const double draws = share.ess * std::pow(normal_factor / interval_factor(replicates), 2);
+  const double yes = draws * share.value;
+  const double no = draws * (1 - share.value);
+  share.low = yes > 0 ? boost::math::ibeta_inv(yes, no + 1, 0.025) : 0;
+  share.high = no > 0 ? boost::math::ibeta_inv(yes + 1, no, 0.975) : 1;
+  return share;
+}
+
+MeanEstimator::MeanEstimator(std::size_t replicates) : replicates_(replicates) {}
+
+template <class Number>
+void MeanEstimator::accumulate(double value, double weight, double squared_weights,
+                               std::span<const Number> replicate_weights) {
+  if (!origin_) origin_ = value;
+  const double distance = value - *origin_;
+  whole_.weight += weight;
+  whole_.weighted_value += weight * distance;
+  weighted_squares_ += weight * distance * distance;
+  squared_weights_ += squared_weights;
+  for (std::size_t replicate = 0; replicate < replicates_.size(); ++replicate) {
+    replicates_[replicate].weight += replicate_weights[replicate];
+    replicates_[replicate].weighted_value += replicate_weights[replicate] * distance;
+  }
+}
+
+void MeanEstimator::add(double value, double weight, std::span<const float> replicate_weights) {
+  accumulate(value, weight, weight * weight, replicate_weights);
+}
+
+void MeanEstimator::add_group(double value, double weight, double squared_weights,
+                              std::span<const double> replicate_weights) {
+  accumulate(value, weight, squared_weights, replicate_weights);
+}
+
+Estimate MeanEstimator::result(CrawlQuality crawl) const {
+  Estimate estimate{.value = no_value, .verdict = without_convergence(crawl.verdict)};
+  if (whole_.weight <= 0) return estimate;
+  const double mean = whole_.weighted_value / whole_.weight;
+  estimate.value = *origin_ + mean;
+  const double even_accounts = whole_.weight * whole_.weight / squared_weights_;
+  if (crawl.is_census) return {estimate.value, estimate.value, estimate.value, even_accounts, crawl.verdict};
+  if (replicates_.size() < 2) return estimate;
+
+  std::vector<double> means;
+  for (const Sums& sums : replicates_) {
+    if (sums.weight <= 0) return estimate;
+    means.push_back(sums.weighted_value / sums.weight);
+  }
+  const double variance = jackknife_variance(mean, means);
+  const double half_width = interval_factor(means.size()) * std::sqrt(variance);
+  estimate.low = estimate.value - half_width;
+  estimate.high = estimate.value + half_width;
+
+  // Where the replicates do not differ, as for a constant, the weights alone say how much was seen.
+  const double spread = std::max(weighted_squares_ / whole_.weight - mean * mean, 0.0);
+  estimate.ess = variance > spread * 1e-12 && spread > 0 ? spread / variance : even_accounts;
+  if (std::min(estimate.ess, even_accounts) >= least_effective_size) estimate.verdict = crawl.verdict;
+  return estimate;
+}
+
+Estimate MeanEstimator::share(CrawlQuality crawl) const {
+  return crawl.is_census ? result(crawl) : with_binomial_interval_if_rare(result(crawl), replicates_.size());
+}
+
+struct QuantileEstimator::Table {
+  std::size_t replicates = 0;
+  boost::unordered_flat_map<double, std::uint32_t> rows;
+  // For each distinct value: its weight, its squared weights, and its weight in each replicate.
+  std::vector<double> sums;
+
+  std::size_t width() const { return replicates + 2; }
+  double weight(std::size_t row) const { return sums[row * width()]; }
+};
+
+QuantileEstimator::QuantileEstimator(std::size_t replicates) : table_(std::make_unique<Table>()) {
+  table_->replicates = replicates;
+}
+QuantileEstimator::QuantileEstimator(QuantileEstimator&&) noexcept = default;
+QuantileEstimator& QuantileEstimator::operator=(QuantileEstimator&&) noexcept = default;
+QuantileEstimator::~QuantileEstimator() = default;
+
+void QuantileEstimator::add(double value, double weight, std::span<const float> replicate_weights) {
+  Table& table = *table_;
+  const auto [entry, is_new] = table.rows.try_emplace(value, static_cast<std::uint32_t>(table.rows.size()));
+  if (is_new) table.sums.resize(table.sums.size() + table.width());
+  const auto sums = std::span{table.sums}.subspan(entry->second * table.width());
+  sums[0] += weight;
+  sums[1] += weight * weight;
+  for (std::size_t replicate = 0; replicate < table.replicates; ++replicate) {
+    sums[2 + replicate] += replicate_weights[replicate];
+  }
+}
+
+Estimate QuantileEstimator::share_between(double low, double high, CrawlQuality crawl) const {
+  const Table& table = *table_;
+  MeanEstimator inside{table.replicates};
+  for (const auto& [value, row] : table.rows) {
+    const auto sums = std::span{table.sums}.subspan(row * table.width(), table.width());
+    inside.add_group(low <= value && value < high ? 1 : 0, sums[0], sums[1], sums.subspan(2));
+  }
+  return inside.share(crawl);
+}
+
+Estimate QuantileEstimator::result(double share, CrawlQuality crawl) const {
+  const Table& table = *table_;
+  std::vector<std::pair<double, std::uint32_t>> sorted(table.rows.begin(), table.rows.end());
+  std::ranges::sort(sorted);
+  double total = 0;
+  for (const auto& [value, row] : sorted) total += table.weight(row);
+  if (total <= 0) return {.value = no_value, .verdict = without_convergence(crawl.verdict)};
+
+  const auto value_at = [&](double wanted) {
+    double below = 0;
+    for (const auto& [value, row] : sorted) {
+      below += table.weight(row);
+      if (below >= (wanted - 1e-12) * total && below > 0) return value;
+    }
+    return sorted.back().first;
+  };
+  const double quantile = value_at(share);
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  // Everybody is at or below the largest value, so there only the share below it shows the error.
+  const double bound = quantile < sorted.back().first ? std::nextafter(quantile, infinity) : quantile;
+  const Estimate reached = share_between(-infinity, bound, crawl);
+  Estimate estimate{.value = quantile, .ess = reached.ess, .verdict = reached.verdict};
+  if (!reached.high) return estimate;
+  estimate.low = value_at(share - (reached.value - *reached.low));
+  estimate.high = value_at(share + (*reached.high - reached.value));
+  // The chance that not one of so many draws lies beyond the true quantile.
+  const double all_on_one_side = std::pow(std::max(share, 1 - share), reached.ess);
+  if (all_on_one_side > 0.025 && !crawl.is_census) estimate.verdict = without_convergence(estimate.verdict);
+  return estimate;
+}
+
+}  // namespace saunter

@@ -1,0 +1,153 @@
+#include "sampling/weights/visit_weights.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/large_vector.hpp"
+#include "sampling/weights/rows.hpp"
+
+namespace saunter {
+namespace {
+
+double weight_of_a_visit(const Plan& plan, AccountKey account, const Profile& profile, GraphView& graph) {
+  if (!profile.counted) return 0;
+  if (plan.method != Method::srw && plan.method != Method::nbrw) return 1;
+  const std::size_t slots = graph.neighbours(account).value_or(Neighbours{}).slots.size();
+  graph.release();
+  return slots > 0 ? 1 / static_cast<double>(slots) : 0;
+}
+
+// Walkers are independent, so each is a part. Fewer than four are cut into spells, which are nearly independent once
+// the walk has converged.
+std::size_t spells_per_walker(const Trace& trace) {
+  return trace.walkers >= 4 ? 1 : (7 + trace.walkers) / trace.walkers;
+}
+
+// Gives the row of each visit. Each part's own count of visits is left where the replicate that omits it will be.
+LargeVector<std::uint32_t> count_visits(const Trace& trace, std::size_t first, const RowIndex& rows, Weights& weights) {
+  LargeVector<std::uint32_t> row_of(trace.visits.size());
+  std::ranges::transform(trace.visits, row_of.begin(), [&](const Visit& visit) { return *rows.row(visit.account); });
+  const std::size_t parts = weights.replicates;
+  const std::size_t spells = spells_per_walker(trace);
+  for (std::size_t round = first; round < trace.rounds(); ++round) {
+    const std::size_t spell = spells == 1 ? 0 : (round - first) * spells / (trace.rounds() - first);
+    std::size_t part = spell == 0 || parts == 0 ? 0 : spell * trace.walkers % parts;
+    for (const std::size_t row : std::span{row_of}.subspan(round * trace.walkers, trace.walkers)) {
+      ++weights.weight[row];
+      if (parts == 0) continue;
+      ++weights.replicate_weight[row * parts + part];
+      part = part + 1 == parts ? 0 : part + 1;
+    }
+  }
+  return row_of;
+}
+
+// Where accounts are visited in proportion to k, two independent visits agree with a chance of mean(k) * mean(1/k) over
+// the population's size (Katzir, Liberty and Somekh 2011).
+class Meetings {
+ public:
+  explicit Meetings(std::size_t parts) : visits_(parts), weight_(parts + 1), inverse_weight_(parts + 1), size_(parts) {}
+
+  void add(double visits, std::span<const float> by_part, double weight_of_each) {
+    if (weight_of_each <= 0) return;
+    meetings_ += add_pairs(size_.below, visits, by_part) > 0 ? 1 : 0;
+    std::ranges::transform(visits_, by_part, visits_.begin(), std::plus{});
+    for (std::size_t sample = 0; sample < weight_.size(); ++sample) {
+      const double kept = sample == 0 ? visits : visits - by_part[sample - 1];
+      weight_[sample] += kept * weight_of_each;
+      inverse_weight_[sample] += kept / weight_of_each;
+    }
+  }
+
+  std::optional<Estimate> population_size(std::size_t seen) && {
+    constexpr std::size_t least_meetings = 10;
+    if (meetings_ < least_meetings) return std::nullopt;
+    const double visits = std::reduce(visits_.begin(), visits_.end());
+    add_pairs(size_.above, visits, visits_);
+    for (std::size_t sample = 0; sample < weight_.size(); ++sample) {
+      const double kept = sample == 0 ? visits : visits - visits_[sample - 1];
+      size_.above[sample] *= weight_[sample] * inverse_weight_[sample] / (kept * kept);
+    }
+    return size_.as_size(seen);
+  }
+
+ private:
+  // Counts the ordered pairs of these visits that are from different parts.
+  template <class Counts>
+  static double add_pairs(std::vector<double>& sums, double visits, const Counts& by_part) {
+    double pairs = 0;
+    for (const double own : by_part) pairs += own * (visits - own);
+    sums[0] += pairs;
+    for (std::size_t part = 0; part < by_part.size(); ++part) {
+      sums[part + 1] += pairs - 2 * by_part[part] * (visits - by_part[part]);
+    }
+    return pairs;
+  }
+
+  std::vector<double> visits_;
+  std::vector<double> weight_;
+  std::vector<double> inverse_weight_;
+  RatioSums size_;
+  std::size_t meetings_ = 0;
+};
+
+std::size_t slots_of_mutual_follows(const Neighbours& list) {
+  std::vector<AccountKey> sorted(list.slots.begin(), list.slots.end());
+  std::ranges::sort(sorted);
+  return 2 * std::ranges::unique(sorted).size();
+}
+
+std::optional<Estimate> reciprocity_of_visited(const Weights& weights, GraphView& graph) {
+  RatioSums share{weights.replicates};
+  for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
+    const auto list = graph.neighbours(weights.accounts[row]);
+    if (!list) continue;
+    const auto mutual = static_cast<double>(slots_of_mutual_follows(*list));
+    for (std::size_t part = 0; part <= weights.replicates; ++part) {
+      const double weight = part == 0 ? weights.weight[row] : weights.replicates_of(row)[part - 1];
+      share.above[part] += weight * mutual;
+      share.below[part] += weight * static_cast<double>(list->slots.size());
+    }
+    graph.release();
+  }
+  return share.as_share(weights.accounts.size());
+}
+
+}  // namespace
+
+WeighedVisits weigh_visits(const Plan& plan, const Trace& trace, GraphView& graph, const AccountVariable& variable,
+                           Wanted wanted) {
+  const std::size_t first = burn_in_rounds(plan, trace);
+  RowIndex rows;
+  for (const Visit& visit : trace.visits) rows.insert(visit.account);
+  Weights weights;
+  rows.seal(weights, trace.walkers * std::min(spells_per_walker(trace), trace.rounds() - first));
+  const auto row_of = count_visits(trace, first, rows, weights);
+
+  const bool gives_size = wanted == Wanted::everything && plan.method != Method::bfs && plan.method != Method::usde;
+  Meetings meetings{weights.replicates};
+  Terms by_row(rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const AccountKey account = weights.accounts[row];
+    const Profile profile = graph.profile(account).value_or(Profile{.counted = false});
+    const double each = weight_of_a_visit(plan, account, profile, graph);
+    if (each > 0)
+      by_row[row] = {static_cast<float>(each), static_cast<float>(each * variable(account, profile.degree))};
+    if (gives_size) meetings.add(weights.weight[row], weights.replicates_of(row), each);
+    for (float& part : std::span{weights.replicate_weight}.subspan(row * weights.replicates, weights.replicates)) {
+      part = static_cast<float>((weights.weight[row] - part) * each);
+    }
+    weights.weight[row] *= each;
+  }
+  if (gives_size) weights.population_size = std::move(meetings).population_size(rows.size());
+  normalise(weights);
+  if (wanted == Wanted::everything && plan.method != Method::uniform) {
+    weights.reciprocity = reciprocity_of_visited(weights, graph);
+  }
+
+  Terms terms(row_of.size());
+  std::ranges::transform(row_of, terms.begin(), [&](std::size_t row) { return by_row[row]; });
+  return {std::move(weights), std::move(terms), rows.size()};
+}
+
+}  // namespace saunter

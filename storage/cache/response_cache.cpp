@@ -1,0 +1,245 @@
+#include "storage/cache/response_cache.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/ascii.hpp"
+#include "storage/sqlite/packed_numbers.hpp"
+
+namespace saunter {
+namespace {
+
+// One statement for several rows saves most of SQLite's work for each.
+constexpr std::size_t rows_in_an_insert = 16;
+
+std::string account_insert(std::string_view verb, std::size_t rows) {
+  return fmt::format(
+      "{} INTO account(key, id, followers, following, state, mark, handle, fetched_at, created_at, posts, verified, "
+      "protected, fields) VALUES {}",
+      verb, fmt::join(std::vector<std::string_view>(rows, "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"), ", "));
+}
+
+std::optional<std::string_view> text_or_null(const std::string& text) {
+  return text.empty() ? std::nullopt : std::optional<std::string_view>{text};
+}
+
+std::optional<AccountKey> first_key(Sql& query) {
+  std::optional<AccountKey> key;
+  query.each_row([&](const Sql& row) { key = row.whole<AccountKey>(0); });
+  return key;
+}
+
+}  // namespace
+
+ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
+    : db_(db),
+      marker_(db),
+      graph_(db, max_degree),
+      select_account_(db, "SELECT id, handle, followers, following FROM account WHERE key = ?"),
+      select_list_(db, "SELECT outcome, length, cursor, restarts FROM list WHERE account = ? AND direction = ?"),
+      write_account_(db, account_insert("REPLACE", 1)),
+      // OR FAIL spares the journal that would let this statement alone be undone.
+      write_accounts_(db, account_insert("INSERT OR FAIL", rows_in_an_insert)),
+      write_page_(db, "INSERT INTO page VALUES (?, ?, ?)"),
+      write_list_(db, "REPLACE INTO list VALUES (?, ?, ?, ?, ?, ?)"),
+      write_probe_(db, "REPLACE INTO probe VALUES (?, ?)") {
+  BlockVector<std::uint64_t> marks;
+  graph_.load_profiles(db, [&](const Sql& row) {
+    marks.push_back(graph_.is_anonymous(key_at(marks.size())) ? row.whole<std::uint64_t>(0) : marker_(row.text(0)));
+  });
+  index_ = AccountIndex(std::move(marks));
+}
+
+std::optional<AccountKey> ResponseCache::find_handle(const std::string& lower_case_handle) {
+  return first_key(Sql(db_, "SELECT key FROM account WHERE lower(handle) = ? LIMIT 1").with(lower_case_handle));
+}
+
+StoredAccount ResponseCache::account(AccountKey account) {
+  StoredAccount stored;
+  select_account_.with(account).each_row([&](const Sql& row) {
+    stored = {
+        std::string{row.text(0)}, std::string{row.text(1)}, {row.whole<std::uint32_t>(2), row.whole<std::uint32_t>(3)}};
+  });
+  return stored;
+}
+
+std::optional<ListState> ResponseCache::list(AccountKey account, Direction direction) {
+  std::optional<ListState> state;
+  select_list_.with(account, direction).each_row([&](const Sql& row) {
+    state = {row.is_null(0) ? std::nullopt : std::optional{row.whole<AccountState>(0)}, row.whole(1),
+             std::string{row.text(2)}, row.whole<int>(3)};
+  });
+  return state;
+}
+
+std::optional<AccountKey> ResponseCache::proven_profile(std::uint64_t choice) {
+  Sql query(db_, "SELECT key FROM account WHERE key >= ? AND state = 0 AND followers IS NOT NULL LIMIT 1");
+  const auto found = first_key(query.with(choice % (graph_.size() + 1)));
+  return found ? found : first_key(query.with(0));
+}
+
+std::optional<AccountKey> ResponseCache::proven_list(Direction direction, std::uint64_t choice) {
+  Sql query(db_,
+            "SELECT account FROM list WHERE account >= ? AND direction = ? AND coalesce(outcome, 0) = 0 AND length > 0 "
+            "LIMIT 1");
+  const auto found = first_key(query.with(choice % (graph_.size() + 1), direction));
+  return found ? found : first_key(query.with(0, direction));
+}
+
+void ResponseCache::exclude(const std::vector<std::string>& ids, std::set<std::string> handles) {
+  for (const std::string& id : ids) {
+    excluded_marks_.insert(marker_(id));
+    if (const auto stored = find(id)) erase(*stored, AccountState::excluded);
+  }
+  excluded_handles_ = std::move(handles);
+  if (excluded_handles_.empty()) return;
+  const std::string as_json = nlohmann::json(excluded_handles_).dump();
+  Sql(db_, "SELECT key FROM account WHERE lower(handle) IN (SELECT value FROM json_each(?))")
+      .with(as_json)
+      .each_row([&](const Sql& row) { erase(row.whole<AccountKey>(0), AccountState::excluded); });
+}
+
+bool ResponseCache::has_excluded_handle(const AccountRecord& record) const {
+  return !excluded_handles_.empty() && excluded_handles_.contains(ascii_lower(record.handle));
+}
+
+void ResponseCache::erase(AccountKey key, AccountState state) {
+  if (graph_.is_anonymous(key)) return;
+  graph_.set_profile(key, state, std::nullopt);
+  changes_.emplace_back([=, this] { erase_account(db_, key, state, marker_(account(key).id)); });
+}
+
+AccountKey ResponseCache::put_account(AccountRecord record, WallTime now) {
+  const std::uint64_t mark = marker_(record.id);
+  return put_marked(mark, std::move(record), now);
+}
+
+std::vector<AccountKey> ResponseCache::put_accounts(std::vector<AccountRecord> records, WallTime now) {
+  std::vector<std::uint64_t> marks(records.size());
+  std::ranges::transform(records, marks.begin(), std::ref(marker_), &AccountRecord::id);
+  index_.prefetch(marks);
+  std::vector<AccountKey> keys(records.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = put_marked(marks[i], std::move(records[i]), now);
+  return keys;
+}
+
+AccountKey ResponseCache::put_marked(std::uint64_t mark, AccountRecord record, WallTime now) {
+  if (const auto known = index_.find(mark)) {
+    put_profile(*known, std::move(record), now);
+    return *known;
+  }
+  if (excluded_marks_.contains(mark) || has_excluded_handle(record)) record.state = AccountState::excluded;
+  if (is_anonymous(record.state)) record = {.state = record.state};
+  const AccountKey key = index_.add(mark);
+  graph_.set_profile(key, record.state, record.counts);
+  AccountRow& row = new_accounts_.emplace_back(make_row(key, std::move(record), now));
+  if (is_anonymous(row.record.state)) row.mark = mark;
+  return key;
+}
+
+void ResponseCache::put_profile(AccountKey account, AccountRecord record, WallTime now) {
+  if (has_excluded_handle(record)) record.state = AccountState::excluded;
+  if (is_anonymous(record.state)) return erase(account, record.state);
+  if (graph_.profile(account) || (record.state == AccountState::ok && !record.counts)) return;
+  graph_.set_profile(account, record.state, record.counts);
+  if (record.counts) {
+    changes_.emplace_back([this, row = make_row(account, std::move(record), now)] {
+      bind_row(write_account_, row);
+      write_account_.run();
+    });
+  } else {
+    changes_.emplace_back([this, account, state = record.state] {
+      Sql(db_, "UPDATE account SET state = ? WHERE key = ?").with(state, account).run();
+    });
+  }
+}
+
+ResponseCache::AccountRow ResponseCache::make_row(AccountKey key, AccountRecord record, WallTime now) {
+  std::string fields;
+  if (!record.fields.empty()) {
+    auto array = nlohmann::json::array();
+    for (auto& field : record.fields) array.push_back(field ? nlohmann::json(std::move(*field)) : nlohmann::json());
+    fields = array.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  }
+  return {key, std::move(record), std::move(fields), now};
+}
+
+void ResponseCache::bind_row(Sql& statement, const AccountRow& row) {
+  const AccountRecord& record = row.record;
+  const auto count = [&](std::uint32_t Counts::* which) {
+    return record.counts ? std::optional{*record.counts.*which} : std::nullopt;
+  };
+  statement.with(row.key, text_or_null(record.id), count(&Counts::followers), count(&Counts::following), record.state,
+                 row.mark, text_or_null(record.handle), row.mark ? std::nullopt : std::optional{row.fetched_at},
+                 record.created_at, record.posts, record.verified, record.is_protected, text_or_null(row.fields));
+}
+
+void ResponseCache::put_page(AccountKey owner, Direction direction, std::span<const AccountKey> members) {
+  if (members.empty() || graph_.is_anonymous(owner)) return;
+  PackedNumbers packed;
+  for (const AccountKey member : members) packed.add(index_of(member));
+  changes_.emplace_back([=, this, text = packed.text()] { write_page_.with(owner, direction, text).run(); });
+}
+
+void ResponseCache::put_list(AccountKey owner, Direction direction, const ListState& state) {
+  const AccountState outcome = state.outcome.value_or(AccountState::ok);
+  if (is_anonymous(outcome)) erase(owner, outcome);
+  if (graph_.is_anonymous(owner)) return;
+  changes_.emplace_back([=, this] {
+    write_list_.with(owner, direction, state.outcome, state.length, text_or_null(state.cursor), state.restarts).run();
+    if (outcome != AccountState::ok)
+      Sql(db_, "UPDATE account SET refusal = ? WHERE key = ?").with(outcome, owner).run();
+  });
+}
+
+void ResponseCache::drop_pages(AccountKey owner, Direction direction) {
+  changes_.emplace_back(
+      [=, this] { Sql(db_, "DELETE FROM page WHERE account = ? AND direction = ?").with(owner, direction).run(); });
+}
+
+void ResponseCache::drop_account(AccountKey owner) {
+  if (graph_.is_anonymous(owner)) return;
+  changes_.emplace_back([=, this] {
+    if (db_.execAndGet("SELECT EXISTS (SELECT 1 FROM visit_block)").getInt() != 0) return;
+    db_.exec(
+        fmt::format("DELETE FROM page WHERE account = {0}; DELETE FROM list WHERE account = {0};"
+                    "UPDATE account SET followers = NULL, following = NULL, state = 0, refusal = NULL WHERE key = {0}",
+                    index_of(owner)));
+  });
+}
+
+void ResponseCache::put_probe(std::uint64_t position_mark, AccountKey account) {
+  changes_.emplace_back([=, this] {
+    write_probe_.with(position_mark, account == no_account ? std::nullopt : std::optional{account}).run();
+  });
+}
+
+void ResponseCache::put_seed(std::uint64_t place, AccountKey account) {
+  changes_.emplace_back([=, this] { Sql(db_, "REPLACE INTO seed VALUES (?, ?)").with(place, account).run(); });
+}
+
+void ResponseCache::put_meta(std::string name, std::string value) {
+  changes_.emplace_back([this, name = std::move(name), value = std::move(value)] { write_meta(db_, name, value); });
+}
+
+void ResponseCache::write_unsaved() {
+  std::span<const AccountRow> rows = new_accounts_;
+  for (; rows.size() >= rows_in_an_insert; rows = rows.subspan(rows_in_an_insert)) {
+    for (const AccountRow& row : rows.first(rows_in_an_insert)) bind_row(write_accounts_, row);
+    write_accounts_.run();
+  }
+  for (const AccountRow& row : rows) {
+    bind_row(write_account_, row);
+    write_account_.run();
+  }
+  for (const auto& change : changes_) change();
+}
+
+void ResponseCache::mark_saved() {
+  new_accounts_.clear();
+  changes_.clear();
+}
+
+}  // namespace saunter

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "storage/cache/account_index.hpp"
+#include "storage/cache/cached_graph.hpp"
+#include "storage/erasure/marks.hpp"
+
+namespace saunter {
+
+struct ListState {
+  std::optional<AccountState> outcome;  // empty while there is more to fetch
+  std::int64_t length = 0;
+  std::string cursor;
+  int restarts = 0;
+};
+
+struct StoredAccount {
+  std::string id;
+  std::string handle;
+  Counts counts;
+};
+
+// Everything that replies have said. A `put` takes effect in memory at once, and waits there until a transaction has
+// saved it, however often that fails. Whatever is read from disk (accounts' text, lists) shows only what is saved.
+class ResponseCache {
+ public:
+  ResponseCache(SQLite::Database& db, std::uint32_t max_degree);
+
+  CachedGraph& graph() { return graph_; }
+  std::size_t size() const { return graph_.size(); }
+  std::optional<AccountKey> find(std::string_view id) const { return index_.find(marker_(id)); }
+  std::uint64_t mark_of(std::uint64_t position) const { return marker_(fmt::format_int(position).c_str()); }
+  std::optional<AccountKey> find_handle(const std::string& lower_case_handle);
+  StoredAccount account(AccountKey account);
+  std::optional<ListState> list(AccountKey account, Direction direction);
+  // Some account whose profile, or whose list in this direction, the server has given before. `choice` varies it.
+  std::optional<AccountKey> proven_profile(std::uint64_t choice);
+  std::optional<AccountKey> proven_list(Direction direction, std::uint64_t choice);
+
+  // Keeps these accounts out from now on, and erases any that are stored. Handles are in lower case.
+  void exclude(const std::vector<std::string>& ids, std::set<std::string> handles);
+
+  // A profile is frozen once it is known, except that an opt-out is always honoured.
+  AccountKey put_account(AccountRecord record, WallTime now);
+  std::vector<AccountKey> put_accounts(std::vector<AccountRecord> records, WallTime now);
+  void put_profile(AccountKey account, AccountRecord record, WallTime now);
+  void put_page(AccountKey owner, Direction direction, std::span<const AccountKey> members);
+  void put_list(AccountKey owner, Direction direction, const ListState& state);
+  void drop_pages(AccountKey owner, Direction direction);
+  // Makes the account's profile and lists unfetched again for the next run, unless a stored walk may rest on them.
+  void drop_account(AccountKey owner);
+  void put_probe(std::uint64_t position_mark, AccountKey account);
+  void put_seed(std::uint64_t place, AccountKey account);
+  void put_meta(std::string name, std::string value);
+  // Any other write that is to be saved with the rest. It may be run more than once, until its transaction commits.
+  void put_change(std::function<void()> write) { changes_.push_back(std::move(write)); }
+
+  bool has_unsaved() const { return !new_accounts_.empty() || !changes_.empty(); }
+  // Call the first within a transaction, and the second once that has committed.
+  void write_unsaved();
+  void mark_saved();
+
+ private:
+  struct AccountRow {
+    AccountKey key;
+    AccountRecord record;
+    std::string fields;
+    WallTime fetched_at;
+    std::optional<std::uint64_t> mark;  // of an anonymous account
+  };
+
+  AccountKey put_marked(std::uint64_t mark, AccountRecord record, WallTime now);
+  static AccountRow make_row(AccountKey key, AccountRecord record, WallTime now);
+  static void bind_row(Sql& statement, const AccountRow& row);
+  bool has_excluded_handle(const AccountRecord& record) const;
+  void erase(AccountKey key, AccountState state);
+
+  SQLite::Database& db_;
+  Marker marker_;
+  AccountIndex index_;
+  CachedGraph graph_;
+  std::set<std::uint64_t> excluded_marks_;
+  std::set<std::string> excluded_handles_;
+  std::vector<AccountRow> new_accounts_;
+  std::vector<std::function<void()>> changes_;
+  Sql select_account_;
+  Sql select_list_;
+  Sql write_account_;
+  Sql write_accounts_;
+  Sql write_page_;
+  Sql write_list_;
+  Sql write_probe_;
+};
+
+}  // namespace saunter

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "sampling/graph/account.hpp"
+#include "storage/sqlite/database.hpp"
+
+namespace saunter {
+
+// SipHash of an id under the database's own random key. It recognises an account without naming it. A row of
+// `account` that has this as its `mark`, an anonymous state and no id keeps that account from being stored again.
+class Marker {
+ public:
+  explicit Marker(const SQLite::Database& db);
+  static void create_key(SQLite::Database& db);
+
+  std::uint64_t operator()(std::string_view id) const;
+
+ private:
+  std::array<unsigned char, 16> key_{};
+};
+
+// Reduces an account's row to its key, its mark and an anonymous state, and deletes its own lists.
+void erase_account(SQLite::Database& db, AccountKey account, AccountState state, std::uint64_t mark);
+
+}  // namespace saunter

@@ -1,0 +1,85 @@
+#include "storage/sqlite/crawl_file.hpp"
+
+#include <fmt/core.h>
+#include <linux/magic.h>
+#include <sqlite3.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/errors.hpp"
+#include "storage/schema/schema.hpp"
+
+namespace saunter {
+namespace {
+
+std::filesystem::path on_local_disk(const std::filesystem::path& file) {
+  constexpr std::array<std::uint32_t, 4> remote{NFS_SUPER_MAGIC, SMB_SUPER_MAGIC, SMB2_SUPER_MAGIC, CIFS_SUPER_MAGIC};
+  struct statfs disk{};
+  if (::statfs(std::filesystem::weakly_canonical(std::filesystem::absolute(file)).parent_path().c_str(), &disk) == 0 &&
+      std::ranges::count(remote, static_cast<std::uint32_t>(disk.f_type)) > 0) {
+    throw UsageError(fmt::format(
+        "{} is on a network file system, where SQLite cannot share a file safely; put `database` on a local disk, and "
+        "copy it over with `saunter snapshot`",
+        file.string()));
+  }
+  return file;
+}
+
+}  // namespace
+
+CrawlFile::CrawlFile(const std::filesystem::path& file, Durability durability)
+    : path(file), db(open_database(on_local_disk(file), Access::create)), lock(file) {
+  db.exec(durability == Durability::power_loss ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = OFF");
+  if (db.execAndGet("PRAGMA journal_mode = WAL").getString() != "wal") {
+    throw UsageError(fmt::format("the file system of {} does not support SQLite's write-ahead log", file.string()));
+  }
+  // The cache holds the upper levels of all tables at ten million accounts.
+  db.exec("PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = FILE; PRAGMA cache_size = -8000");
+  // Readers who may not write to the folder need the WAL's files to be there.
+  int keep = 1;
+  sqlite3_file_control(db.getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
+  // Only under the lock, or an older saunter could still be writing checkpoints in its own format.
+  migrate(db, migrations());
+  lock.hold_space();
+}
+
+void CrawlFile::reuse(const std::filesystem::path& old) {
+  if (read_meta(db, "reused")) return;
+  if (db.execAndGet("SELECT count(*) FROM (SELECT 1 FROM account LIMIT 1)").getInt() > 0) {
+    throw UsageError(
+        fmt::format("--reuse starts a new crawl, but {} already has one; set another `database`", path.string()));
+  }
+  SQLite::Statement attach(db, "ATTACH ? AS old");
+  attach.bind(1, std::filesystem::absolute(old).string());
+  attach.exec();
+  SQLite::Transaction transaction(db);
+  db.exec(
+      "INSERT INTO account SELECT * FROM old.account; INSERT INTO list SELECT * FROM old.list;"
+      "INSERT INTO page SELECT * FROM old.page ORDER BY rowid; INSERT INTO probe SELECT * FROM old.probe;"
+      "REPLACE INTO meta SELECT * FROM old.meta WHERE name IN ('mark_key', 'extent', 'counts_trail', 'quota')");
+  write_meta(db, "reused", old.filename().string());
+  transaction.commit();
+  db.exec("DETACH old");
+}
+
+void CrawlFile::seal() {
+  index_ids(db);
+  // This fails while anybody else has the file open, which is no loss.
+  db.setBusyTimeout(0);
+  int keep = 0;
+  sqlite3_file_control(db.getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
+  db.tryExec("PRAGMA journal_mode = DELETE");
+}
+
+bool is_disk_trouble(const SQLite::Exception& error) {
+  return error.getErrorCode() == SQLITE_FULL || error.getErrorCode() == SQLITE_IOERR ||
+         error.getErrorCode() == SQLITE_READONLY;
+}
+
+std::string disk_trouble_text(const std::filesystem::path& file, const SQLite::Exception& error) {
+  return fmt::format("cannot write {} ({}); make room on its disk, then run again", file.string(), error.what());
+}
+
+}  // namespace saunter

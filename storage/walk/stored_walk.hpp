@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "sampling/graph/graph_view.hpp"
+#include "sampling/walks/trace.hpp"
+#include "storage/sqlite/database.hpp"
+
+namespace saunter {
+
+// Call both within one transaction, since a daemon may be writing.
+Trace read_trace(const SQLite::Database& db, std::uint32_t walkers);
+// The cached network, read-only: what it lacks stays "not yet". The database must outlive it.
+std::unique_ptr<GraphView> open_stored_graph(const SQLite::Database& db, std::uint32_t max_degree);
+
+std::size_t count_visits(const SQLite::Database& db);
+void append_visits(SQLite::Database& db, std::span<const Visit> visits);
+
+}  // namespace saunter
