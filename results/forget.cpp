@@ -10,6 +10,7 @@
 #include "results/estimates/refresh.hpp"
 #include "results/render/document.hpp"
 #include "storage/erasure/marks.hpp"
+#include "storage/schema/schema.hpp"
 #include "storage/sqlite/crawl_lock.hpp"
 #include "storage/sqlite/sql.hpp"
 
@@ -89,10 +90,13 @@ Forgotten forget_accounts(const std::filesystem::path& database, std::span<const
   SQLite::Database db = open_to_change(database);
   const CrawlLock lock{database};
   require_crawl_record(db);
+  const AccountsFound found = find_accounts(db, accounts);
+  // The tours of an older format are worked out from the lists, so that must come before any is erased.
+  migrate(db, migrations());
   Forgotten done;
   {
     WriteTransaction transaction{db};
-    done = erase_found(db, find_accounts(db, accounts));
+    done = erase_found(db, found);
     transaction.commit();
   }
   refresh_findings(database);

@@ -5,6 +5,7 @@
 
 #include "base/ascii.hpp"
 #include "config/files/account_list.hpp"
+#include "sampling/walks/methods.hpp"
 
 namespace saunter {
 namespace {
@@ -115,7 +116,7 @@ std::span<const ConfigKey> config_keys() {
       {"network.max_parallel", [](S s, C c) { c.network.max_parallel = small_count(s, 1, 1024); }},
       {"network.timeout", [](S s, C c) { c.network.timeout = Duration{std::llround(s.number(0.01, 3600) * 1000)}; }},
 
-      {"walk.method", [](S s, C c) { c.walk.method = static_cast<Method>(s.choice(method_names)); }},
+      {"walk.method", [](S s, C c) { c.walk.method = static_cast<Method>(s.choice(method_names())); }},
       {"walk.walkers", [](S s, C c) { c.walk.walkers = small_count(s, 1, 1024); }},
       {"walk.seeds", [](S s, C c) { add_accounts(s, c.seeds); }},
       {"walk.seeds_file", nullptr},

@@ -105,15 +105,15 @@ void Crawl::review_precision() {
 bool Crawl::checkpoint_is_due() const {
   const auto earned = static_cast<std::size_t>(driver_.work()) * checkpoint_bytes_for_a_look_up;
   return checkpoint_bytes_ <= earned + negligible_checkpoint_bytes &&
-         (driver_.visits().size() >= most_unsaved_visits ||
+         (driver_.trace().visits.size() >= most_unsaved_visits ||
           world_.now().steady >= checkpoint_at_ + between_checkpoints);
 }
 
 void Crawl::checkpoint() {
-  if (driver_.visits().empty()) return;
+  if (driver_.trace().visits.empty()) return;
   driver_.enter_hits();
   fetcher_.commit([this] {
-    append_visits(file_.db, driver_.visits());
+    append_trace(file_.db, driver_.trace());
     shelf_.write_unsaved();
     checkpoint_bytes_ = write_checkpoint(file_.db, [this](Archive& stored) { archive(stored); });
   });

@@ -5,7 +5,7 @@
 
 #include "daemon/crawl/progress.hpp"
 #include "daemon/crawl/walk_driver.hpp"
-#include "sampling/weights/weights.hpp"
+#include "sampling/weights/estimate.hpp"
 #include "storage/walk/stored_shelf.hpp"
 
 namespace saunter {

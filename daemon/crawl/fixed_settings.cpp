@@ -7,6 +7,7 @@
 #include <random>
 
 #include "base/errors.hpp"
+#include "sampling/walks/methods.hpp"
 #include "storage/erasure/marks.hpp"
 #include "storage/schema/schema.hpp"
 #include "storage/schema/views.hpp"

@@ -5,6 +5,8 @@
 #include "base/errors.hpp"
 #include "daemon/crawl/seeding.hpp"
 #include "daemon/crawl/walk_driver.hpp"
+#include "sampling/walks/methods.hpp"
+#include "sampling/weigh.hpp"
 #include "sampling/weights/estimators.hpp"
 
 namespace saunter {
@@ -37,14 +39,14 @@ void price_draws(Fetcher& fetcher, std::int64_t requests, PilotResult& result) {
                            .money = after.money - before.money};
 }
 
-std::optional<Estimate> mean_followers_of(const Plan& plan, std::span<const Visit> visits, ResponseCache& cache) {
-  const Weights weights = weigh(plan, {plan.walkers, {visits.begin(), visits.end()}}, cache.graph(), Wanted::weights);
-  if (weights.accounts.empty()) return std::nullopt;
-  MeanEstimator mean(weights.replicates);
-  for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
-    mean.add(cache.account(weights.accounts[row]).counts.followers, weights.weight[row], weights.replicates_of(row));
-  }
-  return mean.result(weights.diagnosis.verdict);
+std::optional<Estimate> mean_followers_of(const Plan& plan, const Trace& trace, ResponseCache& cache) {
+  const Sample sample = weigh(plan, trace, cache.graph(), Wanted::weights);
+  const WeightedRows& rows = sample.rows;
+  if (rows.size() == 0) return std::nullopt;
+  MeanEstimator mean(rows.replicates);
+  for (std::size_t row = 0; row < rows.size(); ++row)
+    mean.add(cache.account(rows.accounts[row]).counts.followers, rows[row]);
+  return mean.result(sample.diagnosis.verdict);
 }
 
 }  // namespace
@@ -57,7 +59,7 @@ PilotResult run_pilot(Fetcher& fetcher, const Plan& plan, std::span<const Seed> 
   try {
     try {
       const bool can_draw = fetcher.scheduler.adapter().traits().draws == Draws::by_default;
-      if (can_draw && plan.method != Method::uniform) price_draws(fetcher, requests, result);
+      if (can_draw && descriptor_of(plan.method).follows_ties) price_draws(fetcher, requests, result);
     } catch (const UsageError&) {
       // Ids drawn at random find nobody, which matters only if the starts have to be drawn.
       if (seeds.empty()) throw;
@@ -74,7 +76,7 @@ PilotResult run_pilot(Fetcher& fetcher, const Plan& plan, std::span<const Seed> 
   result.spent = fetcher.ledger.total();
   result.rounds = driver.rounds();
   result.exhausted = driver.exhausted();
-  result.mean_followers = mean_followers_of(plan, driver.visits(), fetcher.cache);
+  result.mean_followers = mean_followers_of(plan, driver.trace(), fetcher.cache);
   return result;
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "daemon/fetch/fetcher.hpp"
-#include "sampling/weights/weights.hpp"
+#include "sampling/weigh.hpp"
 
 namespace saunter {
 

@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "daemon/io/log.hpp"
+#include "sampling/walks/methods.hpp"
 #include "sampling/walks/walk.hpp"
 
 namespace saunter {
@@ -191,7 +192,7 @@ void prove_lists_readable(Fetcher& fetcher, AccountKey account) {
 }
 
 std::vector<AccountKey> find_starts(Fetcher& fetcher, const Plan& plan, std::span<const Seed> seeds) {
-  if (plan.method == Method::uniform) return {};
+  if (!descriptor_of(plan.method).follows_ties) return {};
   const auto walkable = walkable_seeds(fetcher, seeds.first(std::min<std::size_t>(seeds.size(), plan.walkers)));
   AskingGraph graph(fetcher);
   return graph.insist([&] { return choose_starts(plan, walkable, graph); });

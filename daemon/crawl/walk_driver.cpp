@@ -3,7 +3,13 @@
 namespace saunter {
 
 WalkDriver::WalkDriver(Fetcher& fetcher, const Plan& plan, Shelf* shelf, std::string phase)
-    : fetcher_(fetcher), plan_(plan), shelf_(shelf), phase_(std::move(phase)), graph_(fetcher), round_(plan.walkers) {}
+    : fetcher_(fetcher),
+      plan_(plan),
+      shelf_(shelf),
+      phase_(std::move(phase)),
+      graph_(fetcher),
+      round_(plan.walkers),
+      trace_{plan.walkers} {}
 
 void WalkDriver::start(std::vector<AccountKey> starts) {
   starts_ = std::move(starts);
@@ -34,7 +40,8 @@ void WalkDriver::take_round() {
   }
 
   ++rounds_;
-  visits_.insert(visits_.end(), round_.begin(), round_.end());
+  trace_.visits.insert(trace_.visits.end(), round_.begin(), round_.end());
+  walk_->hand_over(trace_.tours);
   const auto look_ups = graph_.take_look_ups();
   auto& hits = hits_[fetcher_.ledger.phase()];
   hits.profiles += std::max<std::int64_t>(look_ups.profiles - missed.profiles, 0);
@@ -56,7 +63,7 @@ void WalkDriver::enter_hits() {
 }
 
 void WalkDriver::forget_visits() {
-  visits_.clear();
+  trace_ = {plan_.walkers};
   work_ = 0;
 }
 

@@ -27,7 +27,7 @@ class WalkDriver {
   // Look-ups since the visits were last taken: a measure of the work that a crash would repeat.
   std::int64_t work() const { return work_; }
 
-  const std::vector<Visit>& visits() const { return visits_; }
+  const Trace& trace() const { return trace_; }
   // Enters the cache hits of these visits in the ledger, which is to be saved with them.
   void enter_hits();
   void forget_visits();
@@ -45,7 +45,7 @@ class WalkDriver {
   std::int64_t rounds_ = 0;
   std::string exhaustion_;
   std::vector<Visit> round_;
-  std::vector<Visit> visits_;
+  Trace trace_;
   std::int64_t work_ = 0;
   std::map<std::string, AskingGraph::LookUps> hits_;  // by phase
 };

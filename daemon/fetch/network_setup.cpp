@@ -13,6 +13,7 @@
 #include "adapters/client/url.hpp"
 #include "base/errors.hpp"
 #include "config/files/text_file.hpp"
+#include "sampling/walks/methods.hpp"
 
 namespace saunter {
 namespace {
@@ -72,11 +73,11 @@ Reference reference_to(const NamedAccount& named, const Adapter& adapter) {
 
 void check_draws(const Config& config, const NetworkSetup& setup, const NetworkInfo& network) {
   const Draws draws = setup.adapter->traits().draws;
-  if (config.walk.method == Method::uniform && draws == Draws::seeds_only) {
+  if (!descriptor_of(config.walk.method).follows_ties && draws == Draws::seeds_only) {
     throw UsageError(fmt::format("{}: {} offers no uniform draws; choose a walk, such as \"auto\"",
                                  config.origin("walk.method"), network.title));
   }
-  const bool asked_for = config.walk.method == Method::uniform || !config.id_ranges.empty();
+  const bool asked_for = !descriptor_of(config.walk.method).follows_ties || !config.id_ranges.empty();
   if (setup.seeds.empty() && draws == Draws::on_request && !asked_for) {
     throw UsageError(fmt::format(
         "{}: {} needs walk.seeds or walk.seeds_file, since ids drawn at random find only its oldest accounts; to draw "

@@ -15,6 +15,7 @@
 #include "daemon/service/monitor.hpp"
 #include "daemon/service/refresher.hpp"
 #include "results/estimates/findings.hpp"
+#include "sampling/walks/methods.hpp"
 #include "storage/walk/stored_walk.hpp"
 
 namespace saunter {

@@ -11,6 +11,7 @@
 #include "config/files/text_file.hpp"
 #include "config/settings/keys.hpp"
 #include "results/render/output_file.hpp"
+#include "sampling/walks/methods.hpp"
 
 namespace saunter::comparison {
 namespace {
@@ -43,10 +44,9 @@ void assign_all(const auto& assignments, const std::string& origin, Config& conf
 }
 
 bool uses_key(const WalkSettings& settings, std::string_view key) {
-  if (key == "beta") return settings.method == Method::beta_mhrw;
-  if (key == "phi") return proposes_by_degree(settings.method) && settings.tuning.cost_reduction;
-  if (key == "warmup" || key == "delta" || key == "gamma") return settings.method == Method::usde;
-  return true;
+  if (key == "phi") return reduces_costs(settings.method, settings.tuning);
+  const auto is_own_key = [&](const WalkDescriptor& walk) { return walk.has_key(key); };
+  return is_own_key(descriptor_of(settings.method)) || std::ranges::none_of(all_descriptors(), is_own_key);
 }
 
 void add_swept(const std::string& name, Config config, const std::string& values, Study& study) {

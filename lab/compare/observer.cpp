@@ -5,7 +5,9 @@
 #include <numeric>
 
 #include "sampling/graph/assortativity.hpp"
+#include "sampling/walks/methods.hpp"
 #include "sampling/walks/usde/usde.hpp"
+#include "sampling/weigh.hpp"
 #include "sampling/weights/estimators.hpp"
 
 namespace saunter::comparison {
@@ -130,29 +132,28 @@ void Observer::note_discoveries(std::size_t first_new) {
     latest_.push_back({{Metric::categories, static_cast<std::uint16_t>(attribute)},
                        static_cast<double>(std::count(found.begin(), found.end(), true))});
   }
-  if (!truth_.cut || (plan_.method != Method::usde && plan_.method != Method::mhrw)) return;
+  if (!truth_.cut || descriptor_of(plan_.method).proposal != WalkDescriptor::Proposal::uniform) return;
   for (const auto& row : discovered) dummy_flow_ += flows_added_[index_of(row.account)];
   note(Metric::conductance, truth_.cut->conductance + dummy_flow_ * truth_.cut->per_flow);
 }
 
 void Observer::note_estimates() {
   const Trace& whole = crawl_.trace;
-  const auto end = whole.visits.begin() + static_cast<std::ptrdiff_t>(rounds_ * whole.walkers);
-  const Weights weights = rounds_ == whole.rounds()
-                              ? weigh(plan_, whole, graph_, Wanted::weights)
-                              : weigh(plan_, {whole.walkers, {whole.visits.begin(), end}}, graph_, Wanted::weights);
+  const Sample sample = rounds_ == whole.rounds() ? weigh(plan_, whole, graph_, Wanted::weights)
+                                                  : weigh(plan_, whole.first_rounds(rounds_), graph_, Wanted::weights);
+  const WeightedRows& weights = sample.rows;
   MeanEstimator followers{weights.replicates};
   double label_share = 0;
   estimated_cdf_.assign(truth_.follower_values.size(), 0);
   for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
     const AccountKey account = weights.accounts[row];
-    followers.add(truth_.followers(account), weights.weight[row], weights.replicates_of(row));
+    followers.add(truth_.followers(account), weights[row]);
     estimated_cdf_[truth_.follower_ranks[index_of(account)]] += weights.weight[row];
     if (truth_.labels != nullptr && (*truth_.labels)[index_of(account)] != 0) label_share += weights.weight[row];
   }
   std::partial_sum(estimated_cdf_.begin(), estimated_cdf_.end(), estimated_cdf_.begin());
 
-  const Estimate mean = followers.result(weights.diagnosis.verdict);
+  const Estimate mean = followers.result(sample.diagnosis.verdict);
   const bool covered = mean.low && *mean.low <= truth_.mean_followers && truth_.mean_followers <= *mean.high;
   note(Metric::covered, covered ? 1 : 0);
   note(Metric::converged, mean.verdict == Verdict::converged ? 1 : 0);

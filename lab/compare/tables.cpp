@@ -8,6 +8,7 @@
 
 #include "results/render/budget_text.hpp"
 #include "results/render/csv.hpp"
+#include "sampling/walks/methods.hpp"
 
 namespace saunter::comparison {
 namespace {

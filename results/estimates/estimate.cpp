@@ -8,7 +8,7 @@
 
 #include "base/errors.hpp"
 #include "results/estimates/expression.hpp"
-#include "results/estimates/weighted_rows.hpp"
+#include "results/estimates/frame_rows.hpp"
 #include "results/render/document.hpp"
 #include "sampling/weights/estimators.hpp"
 #include "storage/schema/views.hpp"
@@ -56,9 +56,9 @@ class ExpressionTally {
         group_shares_(replicates),
         is_share_(!parse_number(request.expression)) {}
 
-  void add(const WeightedRows& rows) {
+  void add(const FrameRows& rows) {
     GroupTally& group = group_of(request_.by ? group_value(rows.row().getColumn(1)) : GroupValue{});
-    if (request_.by) group_shares_.add(group.number, rows.weight(), rows.replicates());
+    if (request_.by) group_shares_.add(group.number, {rows.weight(), rows.replicates()});
     const SQLite::Column value = rows.row().getColumn(0);
     const int type = value.getType();
     if (type == SQLite::Null) {
@@ -73,9 +73,9 @@ class ExpressionTally {
     is_share_ = is_share_ && (number == 0 || number == 1);
     ++group.accounts;
     if (request_.quantiles.empty()) {
-      group.mean.add(number, rows.weight(), rows.replicates());
+      group.mean.add(number, {rows.weight(), rows.replicates()});
     } else {
-      group.distribution.add(number, rows.weight(), rows.replicates());
+      group.distribution.add(number, {rows.weight(), rows.replicates()});
     }
   }
 
@@ -137,9 +137,9 @@ EstimateResult estimate_from(const std::filesystem::path& database, const Estima
   result.weighing =
       result.frame == Frame::sample ? require_sample(crawl.db) : read_weighing(crawl.db, Frame::labels).value();
 
-  WeightedRows rows{crawl, result.frame,
-                    enclosed_expression(request.expression) + ", " + enclosed_expression(request.by.value_or("NULL")),
-                    enclosed_expression(request.where.value_or("1"))};
+  FrameRows rows{crawl, result.frame,
+                 enclosed_expression(request.expression) + ", " + enclosed_expression(request.by.value_or("NULL")),
+                 enclosed_expression(request.where.value_or("1"))};
   ExpressionTally tally{request, rows.replicates().size()};
   try {
     while (rows.next()) tally.add(rows);

@@ -10,7 +10,7 @@
 
 #include "base/ascii.hpp"
 #include "base/errors.hpp"
-#include "results/estimates/weighted_rows.hpp"
+#include "results/estimates/frame_rows.hpp"
 #include "results/render/document.hpp"
 #include "storage/sqlite/sql.hpp"
 

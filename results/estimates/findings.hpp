@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/units.hpp"
-#include "sampling/weights/weights.hpp"
+#include "sampling/weigh.hpp"
 #include "storage/sqlite/database.hpp"
 
 namespace saunter {

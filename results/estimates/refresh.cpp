@@ -15,23 +15,19 @@ namespace {
 struct FreshFindings {
   std::int64_t visits = 0;
   std::optional<std::string> forgettings;
-  Weights weights;
+  Sample sample;
   std::vector<double> scales;
   StandardEstimates standard;
 };
 
-std::span<float> replicates_at(Weights& weights, std::size_t row) {
-  return std::span{weights.replicate_weight}.subspan(row * weights.replicates, weights.replicates);
-}
-
 // Rounds the replicate weights to what will be stored, so that our estimates are those that users can reproduce.
 // Returns the scales that make each replicate sum to 1 again.
-std::vector<double> round_replicates(Weights& weights) {
+std::vector<double> round_replicates(WeightedRows& weights) {
   std::vector<double> scales(weights.replicates);
   Rng rng{0};
   PackedWeights packed;
   for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
-    const std::span<float> replicates = replicates_at(weights, row);
+    const std::span<float> replicates = weights.replicates_of(row);
     pack_weights(replicates, rng, packed);
     unpack_weights(packed.shift, packed.text, replicates);
     for (std::size_t i = 0; i < scales.size(); ++i) scales[i] += replicates[i];
@@ -47,27 +43,27 @@ FreshFindings work_out_findings(const std::filesystem::path& database) {
   {
     const Trace trace = read_trace(crawl.db, plan.walkers);
     fresh.visits = static_cast<std::int64_t>(trace.visits.size());
-    fresh.weights = weigh(plan, trace, *open_stored_graph(crawl.db, plan.max_degree));
+    fresh.sample = weigh(plan, trace, *open_stored_graph(crawl.db, plan.max_degree));
   }
-  fresh.scales = round_replicates(fresh.weights);
-  fresh.standard = standard_estimates(crawl.db, crawl.record, fresh.weights);
+  fresh.scales = round_replicates(fresh.sample.rows);
+  fresh.standard = standard_estimates(crawl.db, crawl.record, fresh.sample);
   return fresh;
 }
 
 void write_weights(SQLite::Database& db, const FreshFindings& fresh) {
-  const Weights& weights = fresh.weights;
+  const WeightedRows& weights = fresh.sample.rows;
   Sql account{db, "INSERT INTO weighted VALUES (?, ?, ?, ?)"};
   Rng rng{0};
   PackedWeights packed;
   for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
-    pack_weights(weights.replicates_of(row), rng, packed);
+    pack_weights(weights[row].replicates, rng, packed);
     account.with(weights.accounts[row], weights.weight[row], packed.shift, packed.text).run();
   }
   Sql replicate{db, "INSERT INTO replicate(scale) VALUES (?)"};
   for (const double scale : fresh.scales) replicate.with(scale).run();
-  const std::string advice = fmt::format("{}", fmt::join(weights.diagnosis.advice, "\n"));
+  const std::string advice = fmt::format("{}", fmt::join(fresh.sample.diagnosis.advice, "\n"));
   Sql{db, "INSERT INTO weighing VALUES (unixepoch(), ?, ?, ?, ?)"}
-      .with(fresh.visits, weights.accounts.size(), weights.diagnosis.verdict, advice)
+      .with(fresh.visits, weights.accounts.size(), fresh.sample.diagnosis.verdict, advice)
       .run();
 }
 

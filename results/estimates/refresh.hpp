@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "sampling/weights/weights.hpp"
+#include "sampling/weigh.hpp"
 #include "storage/sqlite/database.hpp"
 
 namespace saunter {

@@ -16,17 +16,12 @@ namespace {
 
 constexpr double no_ceiling = std::numeric_limits<double>::infinity();
 
-struct AccountWeight {
-  double whole = 0;
-  std::span<const float> replicates;
-};
-
 struct CountTally {
   explicit CountTally(std::size_t replicates) : mean(replicates), distribution(replicates) {}
 
-  void add(double count, const AccountWeight& weight) {
-    mean.add(count, weight.whole, weight.replicates);
-    distribution.add(count, weight.whole, weight.replicates);
+  void add(double count, const RowWeight& weight) {
+    mean.add(count, weight);
+    distribution.add(count, weight);
     largest = std::max(largest, count);
   }
 
@@ -41,12 +36,12 @@ class CategoryTally {
   CategoryTally(std::string prefix, std::size_t least_accounts, std::size_t replicates)
       : prefix_(std::move(prefix)), least_accounts_(least_accounts), shares_(replicates) {}
 
-  void add(std::string_view value, const AccountWeight& weight) {
+  void add(std::string_view value, const RowWeight& weight) {
     if (categories_.size() > most_categories) return;
     auto found = categories_.find(value);
     if (found == categories_.end()) found = categories_.emplace(value, Category{categories_.size()}).first;
     ++found->second.accounts;
-    shares_.add(static_cast<double>(found->second.number), weight.whole, weight.replicates);
+    shares_.add(static_cast<double>(found->second.number), weight);
   }
 
   void append_to(std::vector<NamedEstimate>& estimates, CrawlQuality crawl) const {
@@ -98,17 +93,17 @@ class StandardTally {
         state_number_sql(record), fields);
   }
 
-  void add(const Sql& row, const AccountWeight& weight) {
+  void add(const Sql& row, const RowWeight& weight) {
     followers_.add(row.whole<double>(1), weight);
     following_.add(row.whole<double>(2), weight);
-    unvisitable_.add(row.whole<double>(3), weight.whole, weight.replicates);
+    unvisitable_.add(row.whole<double>(3), weight);
     if (!row.is_null(4)) {
       const std::chrono::year_month_day date{std::chrono::floor<std::chrono::days>(unix_time(row.whole(4)))};
       years_.add(std::to_string(static_cast<int>(date.year())), weight);
     }
     if (!row.is_null(5)) posts_.add(row.whole<double>(5), weight);
-    if (!row.is_null(6)) verified_.add(row.whole<double>(6), weight.whole, weight.replicates);
-    if (!row.is_null(7)) protected_.add(row.whole<double>(7), weight.whole, weight.replicates);
+    if (!row.is_null(6)) verified_.add(row.whole<double>(6), weight);
+    if (!row.is_null(7)) protected_.add(row.whole<double>(7), weight);
     int column = 8;
     for (CategoryTally& field : fields_) {
       if (!row.is_null(column)) field.add(row.text(column), weight);
@@ -116,9 +111,9 @@ class StandardTally {
     }
   }
 
-  StandardEstimates result(const Weights& weights) const {
-    const CrawlQuality crawl{weights.diagnosis.verdict,
-                             is_whole_population(std::ssize(weights.accounts), weights.population_size)};
+  StandardEstimates result(const Sample& sample) const {
+    const CrawlQuality crawl{sample.diagnosis.verdict,
+                             is_whole_population(std::ssize(sample.rows.accounts), sample.population_size)};
     StandardEstimates found;
     auto& rows = found.estimates;
     const auto add_counts = [&](const std::string& name, const CountTally& tally) {
@@ -128,8 +123,8 @@ class StandardTally {
     add_counts("followers", followers_);
     add_counts("following", following_);
     add_counts("posts", posts_);
-    if (weights.reciprocity) rows.push_back({"reciprocity", *weights.reciprocity});
-    if (weights.population_size) rows.push_back({"population_size", *weights.population_size});
+    if (sample.reciprocity) rows.push_back({"reciprocity", *sample.reciprocity});
+    if (sample.population_size) rows.push_back({"population_size", *sample.population_size});
     rows.push_back({"share_verified", verified_.share(crawl)});
     rows.push_back({"share_protected", protected_.share(crawl)});
     rows.push_back({"share_not_visitable", unvisitable_.share(crawl)});
@@ -164,15 +159,15 @@ class StandardTally {
 
 }  // namespace
 
-StandardEstimates standard_estimates(const SQLite::Database& db, const CrawlRecord& record, const Weights& weights) {
-  StandardTally tally{record, weights.replicates};
+StandardEstimates standard_estimates(const SQLite::Database& db, const CrawlRecord& record, const Sample& sample) {
+  StandardTally tally{record, sample.rows.replicates};
   std::size_t next = 0;
   Sql{db, StandardTally::query(record)}.each_row([&](const Sql& row) {
-    if (next == weights.accounts.size() || row.whole<AccountKey>(0) != weights.accounts[next]) return;
-    tally.add(row, {weights.weight[next], weights.replicates_of(next)});
+    if (next == sample.rows.accounts.size() || row.whole<AccountKey>(0) != sample.rows.accounts[next]) return;
+    tally.add(row, sample.rows[next]);
     ++next;
   });
-  return tally.result(weights);
+  return tally.result(sample);
 }
 
 }  // namespace saunter

@@ -12,6 +12,6 @@ struct StandardEstimates {
   std::vector<CcdfPoint> follower_ccdf;
 };
 
-StandardEstimates standard_estimates(const SQLite::Database& db, const CrawlRecord& record, const Weights& weights);
+StandardEstimates standard_estimates(const SQLite::Database& db, const CrawlRecord& record, const Sample& sample);
 
 }  // namespace saunter

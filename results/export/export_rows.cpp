@@ -55,7 +55,7 @@ ExportRows::ExportRows(const CrawlReader& crawl, const std::string& table, const
   if (table == "sample" || table == "labels") {
     const Frame frame = table == "sample" ? Frame::sample : Frame::labels;
     weighted_.emplace(crawl, frame, columns);
-    scales_ = WeightedRows::scales(crawl, frame);
+    scales_ = FrameRows::scales(crawl, frame);
     for (std::size_t i = 1; i <= scales_.size(); ++i) names_.push_back(fmt::format("replicate_{}", i));
   } else {
     plain_.emplace(crawl.db, fmt::format("SELECT {} FROM {}", columns, table));

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "results/estimates/weighted_rows.hpp"
+#include "results/estimates/frame_rows.hpp"
 #include "results/export/pseudonyms.hpp"
 #include "results/render/csv.hpp"
 
@@ -26,7 +26,7 @@ class ExportRows {
  private:
   const std::optional<Pseudonyms>& pseudonyms_;
   std::vector<std::string> names_;
-  std::optional<WeightedRows> weighted_;
+  std::optional<FrameRows> weighted_;
   std::optional<SQLite::Statement> plain_;
   std::vector<double> scales_;
   std::vector<std::pair<std::size_t, std::string>> hidden_ids_;  // each column, and its pseudonym in this row

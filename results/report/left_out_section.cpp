@@ -4,6 +4,7 @@
 
 #include "results/estimates/estimate_text.hpp"
 #include "results/report/sections.hpp"
+#include "sampling/walks/methods.hpp"
 #include "storage/schema/views.hpp"
 #include "storage/sqlite/sql.hpp"
 
@@ -53,13 +54,12 @@ void add_left_out(const ReportSource& source, Blocks& blocks) {
       fmt::format("Of the {} accounts that the crawl knows of, {} found to be closed to the walk.", count_text(seen),
                   unvisited == 0 ? "none was" : count_text(unvisited) + (unvisited == 1 ? " was" : " were"))});
   if (!table.rows.empty()) blocks.emplace_back(std::move(table));
-  if (source.estimate("share_not_visitable").value_or(Estimate{}).value > 0 &&
-      source.plan().method != Method::uniform) {
+  if (!descriptor_of(source.plan().method).follows_ties) return;
+  if (source.estimate("share_not_visitable").value_or(Estimate{}).value > 0) {
     blocks.emplace_back(
         Paragraph{"Those with weight are counted from their neighbours' lists and marked visitable = 0. That part "
                   "of the estimates is approximate, since their ties to each other are unseen."});
   }
-  if (source.plan().method == Method::uniform) return;
 
   std::string unconnected = "A walk cannot reach accounts that no chain of follows connects to its starts.";
   const std::string drawn =

@@ -5,58 +5,11 @@
 
 #include "results/render/budget_text.hpp"
 #include "results/report/sections.hpp"
+#include "sampling/walks/methods.hpp"
 #include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
-
-struct Citation {
-  std::string_view in_text;
-  std::string_view reference;
-};
-
-constexpr Citation cite_gjoka{"Gjoka et al. 2010",
-                              "Gjoka, M., Kurant, M., Butts, C. T. and Markopoulou, A. (2010). Walking in Facebook: a "
-                              "case study of unbiased sampling of OSNs. IEEE INFOCOM."};
-constexpr Citation cite_hasegawa{"Hasegawa et al. 2024",
-                                 "Hasegawa, T., Hironaka, S. and Shudo, K. (2024). Estimation of graph features based "
-                                 "on random walks using neighbors' properties. arXiv:2409.08599."};
-constexpr Citation cite_lee{"Lee et al. 2012",
-                            "Lee, C.-H., Xu, X. and Eun, D. Y. (2012). Beyond random walk and Metropolis-Hastings "
-                            "samplers: why you should not backtrack for unbiased graph sampling. ACM SIGMETRICS."};
-constexpr Citation cite_matsumura{"Matsumura and Shudo 2019",
-                                  "Matsumura, T. and Shudo, K. (2019). Metropolis-Hastings random walk with a reduced "
-                                  "number of self-loops. IEEE SocialCom."};
-constexpr Citation cite_wang{"Wang et al.",
-                             "Wang, D., Li, Z., Tyson, G., Li, Z. and Xie, G. Unbiased sampling of social media "
-                             "networks for well-connected subgraphs."};
-
-struct MethodWords {
-  std::string_view description;
-  Citation citation;
-};
-
-// In the order of `Method`.
-constexpr std::array<MethodWords, method_names.size()> method_words{{
-    {},
-    {"saunter's balanced walk, which makes random tours from the accounts seen so far into those not yet seen, chooses "
-     "each follow by the degrees at its two ends, and gives weight to every neighbour of a visited account (compare "
-     "{})",
-     cite_hasegawa},
-    {"a Metropolis-Hastings random walk ({})", cite_gjoka},
-    {"β-MHRW, a Metropolis-Hastings random walk whose proposals favour low degrees ({})", cite_matsumura},
-    {"Reselecting-MHRW, a Metropolis-Hastings random walk that proposes the lower degree of two neighbours ({})",
-     cite_matsumura},
-    {"USDE, a Metropolis-Hastings random walk that moves its stays onto dummy edges ({}), which is not unbiased at "
-     "finite length",
-     cite_wang},
-    {"a simple random walk, re-weighted by inverse degree ({})", cite_gjoka},
-    {"a non-backtracking random walk, re-weighted by inverse degree ({})", cite_lee},
-    {"breadth-first search, which favours accounts of high degree ({})", cite_gjoka},
-    {"uniform draws of ids, rejecting unused ones ({})", cite_gjoka},
-}};
-
-const MethodWords& words_for(const Plan& plan) { return method_words[static_cast<std::size_t>(plan.method)]; }
 
 struct RunHistory {
   WallTime first;
@@ -98,17 +51,14 @@ std::string collection_paragraph(const ReportSource& source) {
   return text + (population.empty() ? "." : ". The population is " + population);
 }
 
-bool has_cost_reduction(const Plan& plan) { return plan.tuning.cost_reduction && proposes_by_degree(plan.method); }
-
 std::string walk_paragraph(const ReportSource& source) {
   const Plan& plan = source.plan();
-  const MethodWords& words = words_for(plan);
+  const WalkDescriptor& walk = descriptor_of(plan.method);
   const auto steps = static_cast<std::int64_t>(source.trace.rounds()) - 1;
   std::string text =
-      "The sample was drawn by " + fmt::format(fmt::runtime(words.description), words.citation.in_text) + ".";
-  if (plan.method == Method::uniform)
-    return text + fmt::format(" We made {} draws.", count_text(std::ssize(source.trace.visits)));
-  if (has_cost_reduction(plan))
+      "The sample was drawn by " + fmt::format(fmt::runtime(walk.description), walk.citation.in_text) + ".";
+  if (!walk.follows_ties) return text + fmt::format(" We made {} draws.", count_text(std::ssize(source.trace.visits)));
+  if (reduces_costs(plan.method, plan.tuning))
     text += " Degrees not yet known were replaced by the mean from a first phase of plain MHRW.";
   const std::int64_t seeds = source.crawl.count("SELECT count(*) FROM seed");
   text += fmt::format(" Each of {} walkers took {} steps, with follows usable in either direction, starting from {}",
@@ -153,12 +103,12 @@ std::string settings_list(const Plan& plan) {
       fmt::format("method {}{}, walkers {}, random_seed {}, burn_in {:g}", name_of(plan.method),
                   plan.automatic ? " (chosen by auto)" : "", plan.walkers, plan.random_seed, plan.burn_in);
   if (plan.max_degree != no_degree_limit) text += fmt::format(", max_degree {}", plan.max_degree);
-  if (plan.method == Method::beta_mhrw) text += fmt::format(", beta {:g}", tuning.beta);
-  if (has_cost_reduction(plan)) {
+  if (descriptor_of(plan.method).has_key("beta")) text += fmt::format(", beta {:g}", tuning.beta);
+  if (reduces_costs(plan.method, plan.tuning)) {
     text += fmt::format(", phi {:g}, known_degrees {}", tuning.phi,
                         tuning.known_degrees == KnownDegrees::live ? "live" : "epochs");
   }
-  if (plan.method == Method::usde)
+  if (descriptor_of(plan.method).has_key("warmup"))
     text += fmt::format(", warmup {}, delta {:g}, gamma {}", tuning.warmup, tuning.delta, tuning.gamma);
   return text;
 }
@@ -194,7 +144,7 @@ void add_methods(const ReportSource& source, Blocks& blocks) {
   if (!record.url.empty()) settings += fmt::format(" Server: {}.", record.url);
   if (!record.plan.uniform_starts) settings += fmt::format(" Seeds: {}.", seed_list(source));
   add_quotation(settings);
-  add_quotation(std::string{words_for(record.plan).citation.reference});
+  add_quotation(std::string{descriptor_of(record.plan.method).citation.reference});
 }
 
 }  // namespace saunter

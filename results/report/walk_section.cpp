@@ -6,6 +6,7 @@
 #include "results/estimates/estimate_text.hpp"
 #include "results/render/plot.hpp"
 #include "results/report/sections.hpp"
+#include "sampling/walks/methods.hpp"
 #include "sampling/walks/metrics.hpp"
 #include "storage/sqlite/sql.hpp"
 
@@ -110,7 +111,7 @@ Table walk_table(const ReportSource& source, const WalkMetrics& metrics) {
           {"Mean degree over visits, E_r(k)", fmt::format("{:.1f}", metrics.mean_degree_of_visits)},
           {"Mean degree over distinct accounts, E_u(k)", fmt::format("{:.1f}", metrics.mean_degree_of_accounts)},
       }};
-  if (source.plan().method == Method::usde)
+  if (descriptor_of(source.plan().method).has_dummy_edges)
     table.rows.push_back({"Moves along dummy edges", count_text(metrics.dummy_moves)});
   if (metrics.components)
     table.rows.push_back({"Connected components of the subgraph", count_text(*metrics.components)});

@@ -4,12 +4,11 @@
 #include <array>
 #include <numeric>
 
-#include "sampling/weights/rows.hpp"
+#include "sampling/parameters.hpp"
+#include "sampling/weights/weighted_rows.hpp"
 
 namespace saunter {
 namespace {
-
-constexpr double enough_crossings = 30;
 
 // Each start claims the accounts that are found from it. A meeting is a slot that leads to an account already claimed.
 class Territories {
@@ -71,11 +70,10 @@ struct BorderSums {
 };
 
 bool is_bottleneck(const Territories& territories, std::uint32_t set) {
-  constexpr double least_meetings = 50;
-  constexpr double most_share_across = 0.01;
+  using namespace parameters::verdict;
   const BorderSums met{territories.meetings, set};
   const double smaller = std::min(met.inside, met.outside);
-  return smaller >= least_meetings && met.across < most_share_across * smaller &&
+  return smaller >= least_meetings_within && met.across < most_share_across * smaller &&
          BorderSums{territories.crossings, set}.across < enough_crossings;
 }
 
@@ -99,7 +97,7 @@ std::size_t closest_territory(const Territories::Table& meetings, std::uint32_t 
 // Whether each border is crossed often, or has more meetings across it than on one of its sides. The starts then lie in
 // one region, and no more lists need be read.
 bool are_one_region(const Territories& territories, std::size_t starts) {
-  constexpr double least_meetings_across = 100;
+  using namespace parameters::verdict;
   const Territories::Table& meetings = territories.meetings;
   std::uint32_t set = 1;
   for (std::size_t size = 1; size < starts; ++size) {
@@ -121,16 +119,16 @@ bool has_bottleneck(const Trace& trace, GraphView& graph) {
   const std::size_t starts = std::min<std::size_t>(trace.walkers, Territories::count);
   Territories territories;
   RowIndex visited;
-  for (std::size_t place = 0; place < trace.visits.size(); ++place) {
-    if (place % visits_between_checks == 0 && are_one_region(territories, starts)) return false;
-    const Visit& visit = trace.visits[place];
+  for (std::size_t index = 0; index < trace.visits.size(); ++index) {
+    if (index % visits_between_checks == 0 && are_one_region(territories, starts)) return false;
+    const Visit& visit = trace.visits[index];
     if (visited.insert(visit.account)) {
       const auto list = graph.neighbours(visit.account);
-      if (list) territories.visit(visit.account, place % trace.walkers, list->slots, visit.move == Move::start);
+      if (list) territories.visit(visit.account, index % trace.walkers, list->slots, visit.move == Move::start);
       graph.release();
     }
-    if (visit.move == Move::edge && place >= trace.walkers) {
-      territories.step(trace.visits[place - trace.walkers].account, visit.account);
+    if (visit.move == Move::edge && index >= trace.walkers) {
+      territories.step(trace.visits[index - trace.walkers].account, visit.account);
     }
   }
   for (std::size_t first = 0; first < starts; ++first) {

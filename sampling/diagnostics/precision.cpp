@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "sampling/parameters.hpp"
+
 namespace saunter {
 
 std::optional<double> precision_of(const Estimate& estimate) {
@@ -20,7 +22,7 @@ bool precision_reached(double wanted, const Estimate& latest, const std::optiona
 Forecast forecast_precision(const Estimate& pilot, std::size_t rounds, double growth) {
   Forecast forecast;
   if (const auto precision = precision_of(pilot)) forecast.precision = *precision / std::sqrt(growth);
-  forecast.too_small_for_verdict = static_cast<double>(rounds) * growth < least_rounds_for_verdict;
+  forecast.too_small_for_verdict = static_cast<double>(rounds) * growth < parameters::verdict::least_rounds;
   return forecast;
 }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "sampling/weights/weights.hpp"
+#include "sampling/weights/estimate.hpp"
 
 namespace saunter {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sampling/walks/methods.hpp"
 #include "sampling/walks/metropolis/known_accounts.hpp"
 
 namespace saunter {
@@ -87,7 +88,7 @@ std::vector<AccountKey> visited_accounts(const Trace& trace) {
 
 std::optional<std::int64_t> least_queries_without_cost_reduction(const Plan& plan, const Trace& trace,
                                                                  GraphView& graph) {
-  if (!proposes_by_degree(plan.method) || !plan.tuning.cost_reduction) return std::nullopt;
+  if (!reduces_costs(plan.method, plan.tuning)) return std::nullopt;
   KnownAccounts needed{plan};
   for (const AccountKey account : visited_accounts(trace)) {
     needed.learn({account, true});

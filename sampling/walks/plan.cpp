@@ -4,13 +4,14 @@
 #include <chrono>
 #include <cmath>
 
+#include "sampling/walks/methods.hpp"
+
 namespace saunter {
 namespace {
 
+namespace planning = parameters::planning;
+
 constexpr double unlimited = std::numeric_limits<double>::infinity();
-// Stands in for the degree of a visited account, which nobody knows before the crawl.
-constexpr double typical_degree = 50;
-constexpr std::uint32_t batch_filling_walkers = 24;
 
 // What the budget allows, in the three units that an API can run out of.
 struct Allowance {
@@ -58,51 +59,46 @@ VisitPrices visit_prices(const CostModel& costs, bool needs_neighbours_degrees) 
   return {{2, 1.0 / costs.page_size + batched}, {costs.lists_carry_counts ? 1.0 : 2.0, look_ups}, {0, 1 + look_ups}};
 }
 
-double visits_bought(const Allowance& allowed, const VisitPrices& prices, double degree = typical_degree) {
+double visits_bought(const Allowance& allowed, const VisitPrices& prices, double degree = planning::typical_degree) {
   return std::min({allowed.requests / prices.requests.at(degree), allowed.queries / prices.queries.at(degree),
                    allowed.records / prices.records.at(degree)});
 }
 
 // The balanced walk needs every neighbour's degree, and repays that unless each is paid for like a visit.
 Method best_method(const Allowance& allowed, const CostModel& costs) {
-  constexpr double gain_per_visit = 6;
   const double balanced = visits_bought(allowed, visit_prices(costs, true));
   const double plain = visits_bought(allowed, visit_prices(costs, false));
-  if (std::isinf(plain)) return costs.lists_carry_counts || costs.batch_size >= 10 ? Method::balanced : Method::nbrw;
-  return balanced * gain_per_visit >= plain ? Method::balanced : Method::nbrw;
+  if (std::isinf(plain))
+    return costs.lists_carry_counts || costs.batch_size >= planning::cheap_batch ? Method::balanced : Method::nbrw;
+  return balanced * planning::balanced_gain >= plain ? Method::balanced : Method::nbrw;
 }
 
 bool needs_neighbours_degrees(const Plan& plan) {
-  return plan.method == Method::balanced || (proposes_by_degree(plan.method) && !plan.tuning.cost_reduction);
+  const WalkDescriptor& walk = descriptor_of(plan.method);
+  return walk.weighting == WalkDescriptor::Weighting::tours ||
+         (walk.proposal == WalkDescriptor::Proposal::by_degree && !plan.tuning.cost_reduction);
 }
 
 double slots_bought(Allowance allowed, const VisitPrices& prices) {
-  // Without a limit on spending, one celebrity still must not take weeks.
-  constexpr double open_ended_requests = 400'000;
-  if (std::isinf(allowed.requests)) allowed.requests = open_ended_requests;
+  if (std::isinf(allowed.requests)) allowed.requests = planning::open_ended_requests;
   return std::min({prices.requests.degree_bought_by(allowed.requests), prices.queries.degree_bought_by(allowed.queries),
                    prices.records.degree_bought_by(allowed.records)});
 }
 
 std::uint32_t as_degree(double slots) {
-  return static_cast<std::uint32_t>(std::clamp<double>(slots, 1000, no_degree_limit));
+  return static_cast<std::uint32_t>(std::clamp<double>(slots, planning::least_max_degree, no_degree_limit));
 }
 
-// A low limit loses the accounts that only celebrities are tied to, and a high one spends the budget on a few lists.
-// Growing as the budget's square root, it lets both errors fall. A small budget has more noise than bias to fear.
 std::uint32_t affordable_degree(double slots) {
-  return as_degree(std::min(64 * std::sqrt(slots), slots * slots / 500'000));
+  return as_degree(
+      std::min(planning::degree_root_factor * std::sqrt(slots), slots * slots / planning::degree_square_divisor));
 }
 
-// More starts find more regions, but each walker wastes its scouting and its last, unfinished tour.
 std::uint32_t best_walkers(const Circumstances& circumstances, const Allowance& allowed, const VisitPrices& prices) {
-  constexpr double dense_degree = 500;
-  constexpr double steps_wanted = 50;
-  constexpr std::size_t usual = 8;
-  constexpr std::size_t most = 32;
+  constexpr std::size_t usual = planning::usual_walkers, most = planning::most_walkers;
   const std::size_t seeds = circumstances.seeds;
-  const double affordable = visits_bought(allowed, prices, dense_degree) / steps_wanted;
-  const std::size_t fewest = seeds == 0 ? usual : std::clamp<std::size_t>(seeds, 4, usual);
+  const double affordable = visits_bought(allowed, prices, planning::dense_degree) / planning::steps_for_a_walker;
+  const std::size_t fewest = seeds == 0 ? usual : std::clamp<std::size_t>(seeds, planning::fewest_walkers, usual);
   const std::size_t useful = seeds == 0 ? most : std::clamp(seeds, usual, most);
   // A step budget counts each walker's steps, so more walkers would spend more.
   if (circumstances.budget.steps || std::isinf(affordable)) return usual;
@@ -111,23 +107,23 @@ std::uint32_t best_walkers(const Circumstances& circumstances, const Allowance& 
 
 // A Metropolis walker looks up one profile a round, so it takes many to fill a batch. About half its steps are visits.
 bool gains_by_fuller_batches(const Plan& plan, const Circumstances& circumstances, double visits) {
-  constexpr double least_visits_each = 150;
-  const bool proposes = plan.method == Method::mhrw || proposes_by_degree(plan.method);
+  const WalkDescriptor& walk = descriptor_of(plan.method);
+  const bool proposes = walk.proposal != WalkDescriptor::Proposal::none && !walk.has_dummy_edges;
   return proposes && !circumstances.costs.lists_carry_counts && circumstances.costs.batch_size > 1 &&
-         !circumstances.budget.steps && visits >= least_visits_each * batch_filling_walkers;
+         !circumstances.budget.steps &&
+         visits >= planning::visits_for_a_filling_walker * planning::batch_filling_walkers;
 }
 
 void plan_mhrw_phase(Plan& plan, const Budget& budget, const Allowance& allowed, const CostModel& costs) {
   constexpr auto never = std::numeric_limits<std::int64_t>::max();
-  constexpr double open_ended_queries = 10'000;
   const auto share_of = [&](double whole) {
     return std::isinf(whole) ? never : static_cast<std::int64_t>(std::ceil(plan.tuning.phi * whole));
   };
   // A query takes about one request, and a list about as many records as a typical degree.
-  const double records_per_query = costs.profile_carries_lists ? 1 : typical_degree;
+  const double records_per_query = costs.profile_carries_lists ? 1 : planning::typical_degree;
   const double queries = std::min({allowed.queries, allowed.requests, allowed.records / records_per_query});
   plan.mhrw_steps = budget.steps ? share_of(static_cast<double>(*budget.steps)) : never;
-  plan.mhrw_queries = share_of(std::isinf(queries) && !budget.steps ? open_ended_queries : queries);
+  plan.mhrw_queries = share_of(std::isinf(queries) && !budget.steps ? planning::open_ended_queries : queries);
 }
 
 }  // namespace
@@ -144,19 +140,19 @@ Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances)
   plan.profile_carries_lists = costs.profile_carries_lists;
   plan.tuning = settings.tuning;
 
-  const bool has_burn_in =
-      plan.method != Method::uniform && plan.method != Method::bfs && plan.method != Method::balanced;
-  plan.burn_in = settings.burn_in.value_or(has_burn_in ? plan.burn_in : 0);
+  const WalkDescriptor& walk = descriptor_of(plan.method);
+  plan.burn_in = settings.burn_in.value_or(walk.has_burn_in ? plan.burn_in : 0);
   const VisitPrices prices = visit_prices(costs, needs_neighbours_degrees(plan));
   plan.max_degree = settings.max_degree.value_or(affordable_degree(slots_bought(allowed, prices)));
-  if (plan.method == Method::balanced) plan.walkers = best_walkers(circumstances, allowed, prices);
+  if (walk.weighting == WalkDescriptor::Weighting::tours) plan.walkers = best_walkers(circumstances, allowed, prices);
   if (gains_by_fuller_batches(plan, circumstances, visits_bought(allowed, prices)))
-    plan.walkers = batch_filling_walkers;
+    plan.walkers = planning::batch_filling_walkers;
   plan.walkers = settings.walkers.value_or(plan.walkers);
-  const bool records_bind = allowed.records / prices.records.at(typical_degree) <= visits_bought(allowed, prices);
+  const bool records_bind =
+      allowed.records / prices.records.at(planning::typical_degree) <= visits_bought(allowed, prices);
   plan.scarce = records_bind && !std::isinf(allowed.records) ? Scarce::records : Scarce::requests;
-  plan.scouting_slots = as_degree(slots_bought(allowed, prices) / 10);
-  if (plan.walkers > 8) plan.scouting_steps = 3;
+  plan.scouting_slots = as_degree(slots_bought(allowed, prices) / planning::scouting_budget_divisor);
+  if (plan.walkers > planning::usual_walkers) plan.scouting_steps = planning::scouting_steps_of_many;
   plan_mhrw_phase(plan, circumstances.budget, allowed, costs);
   return plan;
 }

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <string_view>
 
 #include "sampling/graph/costs.hpp"
+#include "sampling/parameters.hpp"
 
 namespace saunter {
 
@@ -15,16 +14,6 @@ enum class Method : std::uint8_t { automatic, balanced, mhrw, beta_mhrw, reselec
 enum class KnownDegrees : std::uint8_t { epochs, live };
 // What the budget runs out of first.
 enum class Scarce : std::uint8_t { requests, records };
-
-inline constexpr std::array<std::string_view, 10> method_names{"auto", "balanced", "mhrw", "beta-mhrw", "reselect-mhrw",
-                                                               "usde", "srw",      "nbrw", "bfs",       "uniform"};
-
-constexpr std::string_view name_of(Method method) { return method_names[static_cast<std::size_t>(method)]; }
-
-// The walks to which cost reduction applies.
-constexpr bool proposes_by_degree(Method method) {
-  return method == Method::beta_mhrw || method == Method::reselect_mhrw;
-}
 
 inline constexpr std::uint32_t no_degree_limit = std::numeric_limits<std::uint32_t>::max();
 
@@ -52,24 +41,25 @@ struct WalkSettings {
 struct Plan {
   Method method = Method::mhrw;  // never `automatic`
   bool automatic = false;        // whether `auto` chose the method
-  std::uint32_t walkers = 8;
+  std::uint32_t walkers = parameters::planning::usual_walkers;
   std::uint64_t random_seed = 0;
   std::uint32_t max_degree = no_degree_limit;
-  double burn_in = 0.1;
+  double burn_in = parameters::planning::burn_in;
   bool uniform_starts = false;
   bool lists_carry_counts = false;
   bool profile_carries_lists = false;
   Tuning tuning;
   Scarce scarce = Scarce::requests;
   // The balanced walk scouts until whichever of these comes first, and then begins its tours.
-  std::uint32_t scouting_steps = 5;
+  std::uint32_t scouting_steps = parameters::planning::scouting_steps;
   std::uint32_t scouting_slots = no_degree_limit;
-  std::uint32_t atlas_size = 1'000'000;  // how many seen accounts it keeps track of
+  std::uint32_t most_seen = parameters::planning::most_seen;  // at this size S stops growing
   // Cost reduction's MHRW phase ends at whichever of these comes first.
   std::int64_t mhrw_steps = 0;
   std::int64_t mhrw_queries = 0;
+  parameters::Touring touring;  // the one member that is not stored
 
-  // Calls `field(name, member)` for every member: this is how a plan is stored and shown.
+  // Calls `field(name, member)` for the members that are stored. Databases hold these names.
   template <class Self, class Field>
   static void each_field(Self& plan, Field field) {
     field("method", plan.method);
@@ -91,7 +81,7 @@ struct Plan {
     field("scarce", plan.scarce);
     field("scouting_steps", plan.scouting_steps);
     field("scouting_slots", plan.scouting_slots);
-    field("atlas_size", plan.atlas_size);
+    field("atlas_size", plan.most_seen);
     field("mhrw_steps", plan.mhrw_steps);
     field("mhrw_queries", plan.mhrw_queries);
   }

@@ -7,6 +7,7 @@
 
 #include "base/large_vector.hpp"
 #include "sampling/graph/account.hpp"
+#include "sampling/walks/tour_record.hpp"
 
 namespace saunter {
 
@@ -27,9 +28,11 @@ struct Visit {
 struct Trace {
   std::uint32_t walkers = 1;
   LargeVector<Visit> visits;
+  TourRecord tours;  // only of the balanced walk
 
   std::size_t rounds() const { return visits.size() / walkers; }
   const Visit& at(std::size_t round, std::size_t walker) const { return visits[round * walkers + walker]; }
+  Trace first_rounds(std::size_t count) const;
 };
 
 }  // namespace saunter

@@ -1,15 +1,8 @@
 #include "sampling/walks/walk.hpp"
 
-#include <stdexcept>
-
 #include "base/errors.hpp"
-#include "sampling/walks/balanced/balanced.hpp"
-#include "sampling/walks/metropolis/fewer_stays.hpp"
-#include "sampling/walks/metropolis/mhrw.hpp"
-#include "sampling/walks/simple/bfs.hpp"
-#include "sampling/walks/simple/simple.hpp"
-#include "sampling/walks/simple/uniform.hpp"
-#include "sampling/walks/usde/usde.hpp"
+#include "base/invariant.hpp"
+#include "sampling/walks/methods.hpp"
 
 namespace saunter {
 namespace {
@@ -42,35 +35,17 @@ std::optional<std::vector<AccountKey>> draw_starts(std::size_t walkers, GraphVie
 std::optional<std::vector<AccountKey>> choose_starts(const Plan& plan, std::span<const AccountKey> seeds,
                                                      GraphView& graph) {
   std::vector<AccountKey> starts;
-  if (plan.method == Method::uniform) return starts;
+  if (!descriptor_of(plan.method).follows_ties) return starts;
   if (seeds.empty()) return draw_starts(plan.walkers, graph);
   for (std::size_t walker = 0; walker < plan.walkers; ++walker) starts.push_back(seeds[walker % seeds.size()]);
   return starts;
 }
 
 std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts, Shelf* shelf) {
-  switch (plan.method) {
-    case Method::balanced:
-      return make_balanced_walk(plan, std::move(starts));
-    case Method::mhrw:
-      return make_mhrw(plan, std::move(starts));
-    case Method::beta_mhrw:
-    case Method::reselect_mhrw:
-      return make_fewer_stays_walk(plan, std::move(starts));
-    case Method::usde:
-      return std::make_unique<UsdeWalk>(plan, std::move(starts), shelf);
-    case Method::srw:
-      return make_srw(plan, std::move(starts));
-    case Method::nbrw:
-      return make_nbrw(plan, std::move(starts));
-    case Method::bfs:
-      return make_bfs(std::move(starts));
-    case Method::uniform:
-      return make_uniform(plan);
-    case Method::automatic:
-      break;
-  }
-  throw std::logic_error("the plan names no walk");
+  const WalkDescriptor& walk = descriptor_of(plan.method);
+  invariant(walk.make != nullptr, "a plan names a walk");
+  invariant(!walk.follows_ties || starts.size() == plan.walkers, "each walker has a start");
+  return walk.make({plan, std::move(starts), shelf});
 }
 
 }  // namespace saunter

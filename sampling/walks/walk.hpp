@@ -30,6 +30,8 @@ class Walk {
   // that could alter a visit: the round is then tried again, perhaps by a restored walk.
   virtual Progress advance(GraphView& graph, std::span<Visit> round) = 0;
   virtual void archive(Archive& archive) = 0;
+  // Appends what it has recorded of its tours since the last call. `archive` does not save that.
+  virtual void hand_over(TourRecord& /*tours*/) {}
   // The `costs.phase` under which the next round's spending goes.
   virtual std::string_view phase() const { return "walk"; }
 };
@@ -40,7 +42,13 @@ class Walk {
 std::optional<std::vector<AccountKey>> choose_starts(const Plan& plan, std::span<const AccountKey> seeds,
                                                      GraphView& graph);
 
-// Without a shelf, all of the walk's state stays in memory. A walk is restored with the shelf that it was saved with.
+struct WalkSetup {
+  const Plan& plan;
+  std::vector<AccountKey> starts;
+  // Without one, all of the walk's state stays in memory. A walk is restored with the shelf that it was saved with.
+  Shelf* shelf = nullptr;
+};
+
 std::unique_ptr<Walk> make_walk(const Plan& plan, std::vector<AccountKey> starts, Shelf* shelf = nullptr);
 
 }  // namespace saunter

@@ -1,35 +1,36 @@
 #include "sampling/weights/estimators.hpp"
 
 #include <algorithm>
-#include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 #include <limits>
 
+#include "sampling/weights/jackknife.hpp"
+
 namespace saunter {
 namespace {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
-// Below this many accounts' worth of information, a t interval is not to be trusted.
-constexpr double least_effective_size = 10;
 
 Verdict without_convergence(Verdict verdict) {
   return verdict == Verdict::converged ? Verdict::not_converged : verdict;
 }
 
+// The half width of the interval of `scale(ratio)`; empty if some replicate has no ratio.
+template <class Scale>
+std::optional<double> ratio_half_width(const RatioSums& sums, Scale scale) {
+  std::vector<double> values;
+  for (std::size_t part = 0; part < sums.numerators.size(); ++part) {
+    values.push_back(scale(sums.numerators[part] / sums.denominators[part]));
+    if (!std::isfinite(values.back())) return std::nullopt;
+  }
+  const auto replicates = std::span{values}.subspan(1);
+  if (replicates.size() < 2) return std::nullopt;
+  return interval_factor(replicates.size()) * std::sqrt(jackknife_variance(values[0], replicates));
+}
+
 }  // namespace
-
-double interval_factor(std::size_t replicates) {
-  return quantile(boost::math::students_t{static_cast<double>(replicates - 1)}, 0.975);
-}
-
-double jackknife_variance(double value, std::span<const double> replicate_values) {
-  double squares = 0;
-  for (const double replicate : replicate_values) squares += (replicate - value) * (replicate - value);
-  const auto count = static_cast<double>(replicate_values.size());
-  return squares * (count - 1) / count;
-}
 
 // Korn and Graubard (1998): Clopper and Pearson's interval for as many independent draws as the sample is worth, less
 // an allowance for the few degrees of freedom.
@@ -37,7 +38,7 @@ Estimate with_binomial_interval_if_rare(Estimate share, std::size_t replicates) 
   constexpr double normal_factor = 1.959963984540054;
   if (!share.low) return share;
   const double rarer_answers = share.ess * std::min(share.value, 1 - share.value);
-  if (rarer_answers >= least_effective_size && *share.low >= 0 && *share.high <= 1) return share;
+  if (rarer_answers >= parameters::weighing::least_effective_size && *share.low >= 0 && *share.high <= 1) return share;
   const double draws = share.ess * std::pow(normal_factor / interval_factor(replicates), 2);
   const double yes = draws * share.value;
   const double no = draws * (1 - share.value);
@@ -63,8 +64,8 @@ void MeanEstimator::accumulate(double value, double weight, double squared_weigh
   }
 }
 
-void MeanEstimator::add(double value, double weight, std::span<const float> replicate_weights) {
-  accumulate(value, weight, weight * weight, replicate_weights);
+void MeanEstimator::add(double value, const RowWeight& weight) {
+  accumulate(value, weight.whole, weight.whole * weight.whole, weight.replicates);
 }
 
 void MeanEstimator::add_group(double value, double weight, double squared_weights,
@@ -94,12 +95,45 @@ Estimate MeanEstimator::result(CrawlQuality crawl) const {
   // Where the replicates do not differ, as for a constant, the weights alone say how much was seen.
   const double spread = std::max(weighted_squares_ / whole_.weight - mean * mean, 0.0);
   estimate.ess = variance > spread * 1e-12 && spread > 0 ? spread / variance : even_accounts;
-  if (std::min(estimate.ess, even_accounts) >= least_effective_size) estimate.verdict = crawl.verdict;
+  if (std::min(estimate.ess, even_accounts) >= parameters::weighing::least_effective_size)
+    estimate.verdict = crawl.verdict;
   return estimate;
 }
 
 Estimate MeanEstimator::share(CrawlQuality crawl) const {
   return crawl.is_census ? result(crawl) : with_binomial_interval_if_rare(result(crawl), replicates_.size());
+}
+
+void RatioSums::add(double numerator, double denominator, const RowWeight& weight) {
+  for (std::size_t sample = 0; sample < numerators.size(); ++sample) {
+    const double each = sample == 0 ? weight.whole : weight.replicates[sample - 1];
+    numerators[sample] += each * numerator;
+    denominators[sample] += each * denominator;
+  }
+}
+
+std::optional<Estimate> RatioSums::as_share(std::size_t observations) const {
+  if (denominators[0] <= 0) return std::nullopt;
+  Estimate share{.value = numerators[0] / denominators[0]};
+  const auto half_width = ratio_half_width(*this, [](double ratio) { return ratio; });
+  if (!half_width) return share;
+  const std::size_t replicates = numerators.size() - 1;
+  const double error = *half_width / interval_factor(replicates);
+  share.low = share.value - *half_width;
+  share.high = share.value + *half_width;
+  share.ess = error > 1e-9 ? share.value * (1 - share.value) / (error * error) : static_cast<double>(observations);
+  return with_binomial_interval_if_rare(share, replicates);
+}
+
+std::optional<Estimate> RatioSums::as_size(std::size_t seen) const {
+  if (denominators[0] <= 0) return std::nullopt;
+  const auto least = static_cast<double>(seen);
+  Estimate size{.value = std::max(numerators[0] / denominators[0], least)};
+  if (const auto half_width = ratio_half_width(*this, [](double ratio) { return std::log(ratio); })) {
+    size.low = std::max(size.value / std::exp(*half_width), least);
+    size.high = size.value * std::exp(*half_width);
+  }
+  return size;
 }
 
 struct QuantileEstimator::Table {
@@ -119,15 +153,15 @@ QuantileEstimator::QuantileEstimator(QuantileEstimator&&) noexcept = default;
 QuantileEstimator& QuantileEstimator::operator=(QuantileEstimator&&) noexcept = default;
 QuantileEstimator::~QuantileEstimator() = default;
 
-void QuantileEstimator::add(double value, double weight, std::span<const float> replicate_weights) {
+void QuantileEstimator::add(double value, const RowWeight& weight) {
   Table& table = *table_;
   const auto [entry, is_new] = table.rows.try_emplace(value, static_cast<std::uint32_t>(table.rows.size()));
   if (is_new) table.sums.resize(table.sums.size() + table.width());
   const auto sums = std::span{table.sums}.subspan(entry->second * table.width());
-  sums[0] += weight;
-  sums[1] += weight * weight;
+  sums[0] += weight.whole;
+  sums[1] += weight.whole * weight.whole;
   for (std::size_t replicate = 0; replicate < table.replicates; ++replicate) {
-    sums[2 + replicate] += replicate_weights[replicate];
+    sums[2 + replicate] += weight.replicates[replicate];
   }
 }
 
@@ -150,10 +184,10 @@ Estimate QuantileEstimator::result(double share, CrawlQuality crawl) const {
   if (total <= 0) return {.value = no_value, .verdict = without_convergence(crawl.verdict)};
 
   const auto value_at = [&](double wanted) {
-    double below = 0;
+    double reached = 0;
     for (const auto& [value, row] : sorted) {
-      below += table.weight(row);
-      if (below >= (wanted - 1e-12) * total && below > 0) return value;
+      reached += table.weight(row);
+      if (reached >= (wanted - 1e-12) * total && reached > 0) return value;
     }
     return sorted.back().first;
   };

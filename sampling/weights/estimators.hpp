@@ -5,16 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "sampling/weights/weights.hpp"
+#include "sampling/weights/estimate.hpp"
+#include "sampling/weights/weighted_rows.hpp"
 
 namespace saunter {
-
-// The 97.5% point of Student's t with `replicates - 1` degrees of freedom.
-double interval_factor(std::size_t replicates);
-
-// The JK1 variance, centred on the whole sample's value: R's svrepdesign(type = "JK1", scale = (R - 1) / R,
-// mse = TRUE).
-double jackknife_variance(double value, std::span<const double> replicate_values);
 
 // Where a share's "yes" or "no" is rare or absent, it gets an interval that stays within [0, 1] and always has a width.
 Estimate with_binomial_interval_if_rare(Estimate share, std::size_t replicates);
@@ -30,7 +24,7 @@ class MeanEstimator {
  public:
   explicit MeanEstimator(std::size_t replicates);
 
-  void add(double value, double weight, std::span<const float> replicate_weights);
+  void add(double value, const RowWeight& weight);
   // Many accounts with one value: their summed weights, and the sum of their squared weights.
   void add_group(double value, double weight, double squared_weights, std::span<const double> replicate_weights);
   // The value is NaN if nothing with weight was added. There is no interval if some replicate has no weight.
@@ -54,6 +48,19 @@ class MeanEstimator {
   std::vector<Sums> replicates_;
 };
 
+// A ratio of two totals, in the whole sample and then in each replicate.
+struct RatioSums {
+  std::vector<double> numerators;
+  std::vector<double> denominators;
+
+  explicit RatioSums(std::size_t replicates) : numerators(replicates + 1), denominators(replicates + 1) {}
+  void add(double numerator, double denominator, const RowWeight& weight);
+  // Where the replicates do not differ, only the number of observations says how much was seen.
+  std::optional<Estimate> as_share(std::size_t observations) const;
+  // The interval is symmetric in the logarithm, and never goes below the accounts that were seen.
+  std::optional<Estimate> as_size(std::size_t seen) const;
+};
+
 // Quantiles of a variable, with Woodruff's interval: that of the share at or below the quantile, read back through
 // the distribution. Its memory grows with the number of distinct values.
 class QuantileEstimator {
@@ -63,7 +70,7 @@ class QuantileEstimator {
   QuantileEstimator& operator=(QuantileEstimator&&) noexcept;
   ~QuantileEstimator();
 
-  void add(double value, double weight, std::span<const float> replicate_weights);
+  void add(double value, const RowWeight& weight);
   // The least value with at least this share of the weight at or below it. It is not converged if it may well lie
   // beyond the values that were seen.
   Estimate result(double share, CrawlQuality crawl) const;

@@ -3,28 +3,31 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/large_vector.hpp"
-#include "sampling/weights/rows.hpp"
+#include "sampling/walks/methods.hpp"
+#include "sampling/weights/estimators.hpp"
+#include "sampling/weights/jackknife.hpp"
 
 namespace saunter {
 namespace {
 
-double weight_of_a_visit(const Plan& plan, AccountKey account, const Profile& profile, GraphView& graph) {
+double weight_of_a_visit(const WalkDescriptor& walk, AccountKey account, const Profile& profile, GraphView& graph) {
   if (!profile.counted) return 0;
-  if (plan.method != Method::srw && plan.method != Method::nbrw) return 1;
+  if (walk.weighting == WalkDescriptor::Weighting::equal) return 1;
   const std::size_t slots = graph.neighbours(account).value_or(Neighbours{}).slots.size();
   graph.release();
   return slots > 0 ? 1 / static_cast<double>(slots) : 0;
 }
 
-// Walkers are independent, so each is a part. Fewer than four are cut into spells, which are nearly independent once
+// Walkers are independent, so each is a part. Too few are cut into spells, which are nearly independent once
 // the walk has converged.
 std::size_t spells_per_walker(const Trace& trace) {
-  return trace.walkers >= 4 ? 1 : (7 + trace.walkers) / trace.walkers;
+  using namespace parameters::weighing;
+  return trace.walkers >= least_walkers_as_parts ? 1 : (spell_parts + trace.walkers - 1) / trace.walkers;
 }
 
 // Gives the row of each visit. Each part's own count of visits is left where the replicate that omits it will be.
-LargeVector<std::uint32_t> count_visits(const Trace& trace, std::size_t first, const RowIndex& rows, Weights& weights) {
+LargeVector<std::uint32_t> count_visits(const Trace& trace, std::size_t first, const RowIndex& rows,
+                                        WeightedRows& weights) {
   LargeVector<std::uint32_t> row_of(trace.visits.size());
   std::ranges::transform(trace.visits, row_of.begin(), [&](const Visit& visit) { return *rows.row(visit.account); });
   const std::size_t parts = weights.replicates;
@@ -50,7 +53,7 @@ class Meetings {
 
   void add(double visits, std::span<const float> by_part, double weight_of_each) {
     if (weight_of_each <= 0) return;
-    meetings_ += add_pairs(size_.below, visits, by_part) > 0 ? 1 : 0;
+    meetings_ += add_pairs(size_.denominators, visits, by_part) > 0 ? 1 : 0;
     std::ranges::transform(visits_, by_part, visits_.begin(), std::plus{});
     for (std::size_t sample = 0; sample < weight_.size(); ++sample) {
       const double kept = sample == 0 ? visits : visits - by_part[sample - 1];
@@ -60,13 +63,12 @@ class Meetings {
   }
 
   std::optional<Estimate> population_size(std::size_t seen) && {
-    constexpr std::size_t least_meetings = 10;
-    if (meetings_ < least_meetings) return std::nullopt;
+    if (meetings_ < parameters::weighing::least_meetings_for_size) return std::nullopt;
     const double visits = std::reduce(visits_.begin(), visits_.end());
-    add_pairs(size_.above, visits, visits_);
+    add_pairs(size_.numerators, visits, visits_);
     for (std::size_t sample = 0; sample < weight_.size(); ++sample) {
       const double kept = sample == 0 ? visits : visits - visits_[sample - 1];
-      size_.above[sample] *= weight_[sample] * inverse_weight_[sample] / (kept * kept);
+      size_.numerators[sample] *= weight_[sample] * inverse_weight_[sample] / (kept * kept);
     }
     return size_.as_size(seen);
   }
@@ -91,63 +93,42 @@ class Meetings {
   std::size_t meetings_ = 0;
 };
 
-std::size_t slots_of_mutual_follows(const Neighbours& list) {
-  std::vector<AccountKey> sorted(list.slots.begin(), list.slots.end());
-  std::ranges::sort(sorted);
-  return 2 * std::ranges::unique(sorted).size();
-}
-
-std::optional<Estimate> reciprocity_of_visited(const Weights& weights, GraphView& graph) {
-  RatioSums share{weights.replicates};
-  for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
-    const auto list = graph.neighbours(weights.accounts[row]);
-    if (!list) continue;
-    const auto mutual = static_cast<double>(slots_of_mutual_follows(*list));
-    for (std::size_t part = 0; part <= weights.replicates; ++part) {
-      const double weight = part == 0 ? weights.weight[row] : weights.replicates_of(row)[part - 1];
-      share.above[part] += weight * mutual;
-      share.below[part] += weight * static_cast<double>(list->slots.size());
-    }
-    graph.release();
-  }
-  return share.as_share(weights.accounts.size());
-}
-
 }  // namespace
 
-WeighedVisits weigh_visits(const Plan& plan, const Trace& trace, GraphView& graph, const AccountVariable& variable,
-                           Wanted wanted) {
+WeighedWalk weigh_visits(const Plan& plan, const Trace& trace, GraphView& graph, const WeighingRequest& request) {
+  const WalkDescriptor& walk = descriptor_of(plan.method);
   const std::size_t first = burn_in_rounds(plan, trace);
-  RowIndex rows;
-  for (const Visit& visit : trace.visits) rows.insert(visit.account);
-  Weights weights;
-  rows.seal(weights, trace.walkers * std::min(spells_per_walker(trace), trace.rounds() - first));
-  const auto row_of = count_visits(trace, first, rows, weights);
+  RowIndex visited;
+  for (const Visit& visit : trace.visits) visited.insert(visit.account);
+  const std::size_t parts = trace.walkers * std::min(spells_per_walker(trace), trace.rounds() - first);
+  WeighedWalk weighed{.rows = visited.seal(replicates_for(parts, visited.size())),
+                      .first_term = first * trace.walkers,
+                      .visited = visited.size()};
+  WeightedRows& rows = weighed.rows;
+  const auto row_of = count_visits(trace, first, visited, rows);
 
-  const bool gives_size = wanted == Wanted::everything && plan.method != Method::bfs && plan.method != Method::usde;
-  Meetings meetings{weights.replicates};
+  const bool gives_size = request.with_size && walk.bias.empty();
+  Meetings meetings{rows.replicates};
   Terms by_row(rows.size());
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    const AccountKey account = weights.accounts[row];
+    const AccountKey account = rows.accounts[row];
     const Profile profile = graph.profile(account).value_or(Profile{.counted = false});
-    const double each = weight_of_a_visit(plan, account, profile, graph);
+    const double each = weight_of_a_visit(walk, account, profile, graph);
     if (each > 0)
-      by_row[row] = {static_cast<float>(each), static_cast<float>(each * variable(account, profile.degree))};
-    if (gives_size) meetings.add(weights.weight[row], weights.replicates_of(row), each);
-    for (float& part : std::span{weights.replicate_weight}.subspan(row * weights.replicates, weights.replicates)) {
-      part = static_cast<float>((weights.weight[row] - part) * each);
-    }
-    weights.weight[row] *= each;
+      by_row[row] = {static_cast<float>(each), static_cast<float>(each * request.variable(account, profile.degree))};
+    if (gives_size) meetings.add(rows.weight[row], rows.replicates_of(row), each);
+    for (float& part : rows.replicates_of(row)) part = static_cast<float>((rows.weight[row] - part) * each);
+    rows.weight[row] *= each;
   }
-  if (gives_size) weights.population_size = std::move(meetings).population_size(rows.size());
-  normalise(weights);
-  if (wanted == Wanted::everything && plan.method != Method::uniform) {
-    weights.reciprocity = reciprocity_of_visited(weights, graph);
+  if (gives_size) weighed.population_size = std::move(meetings).population_size(rows.size());
+  rows.normalise();
+  for (std::size_t row = 0; request.take_follows && row < rows.size(); ++row) {
+    if (const auto list = graph.neighbours(rows.accounts[row])) request.take_follows(*list, rows[row]);
+    graph.release();
   }
-
-  Terms terms(row_of.size());
-  std::ranges::transform(row_of, terms.begin(), [&](std::size_t row) { return by_row[row]; });
-  return {std::move(weights), std::move(terms), rows.size()};
+  weighed.terms.resize(row_of.size());
+  std::ranges::transform(row_of, weighed.terms.begin(), [&](std::size_t row) { return by_row[row]; });
+  return weighed;
 }
 
 }  // namespace saunter

@@ -53,6 +53,7 @@ CREATE TABLE visit_block(
 );
 
 CREATE TABLE checkpoint(part INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
+CREATE TABLE shelf(label INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
 
 CREATE TABLE spending(
   phase TEXT NOT NULL,

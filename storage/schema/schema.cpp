@@ -7,13 +7,14 @@
 #include "storage/erasure/marks.hpp"
 #include "storage/schema/cache_tables.hpp"
 #include "storage/schema/finding_tables.hpp"
-#include "storage/schema/second_format.hpp"
+#include "storage/schema/third_format.hpp"
+#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
 
-void create_first_format(SQLite::Database& db) {
-  db.exec(fmt::format("PRAGMA application_id = {}", application_id));
+void create_oldest_format(SQLite::Database& db) {
+  db.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, oldest_format));
   db.exec(cache_tables);
   db.exec(finding_tables);
   Marker::create_key(db);
@@ -22,16 +23,24 @@ void create_first_format(SQLite::Database& db) {
 }  // namespace
 
 std::span<const Migration> migrations() {
-  static constexpr std::array<Migration, 2> all{create_first_format, migrate_to_second_format};
+  static constexpr std::array<Migration, 1> all{migrate_to_third_format};
   return all;
 }
 
+std::size_t format_of(const SQLite::Database& db) {
+  std::size_t format = 0;
+  Sql(db, "PRAGMA user_version").each_row([&](const Sql& row) { format = row.whole<std::size_t>(0); });
+  return format;
+}
+
 void migrate(SQLite::Database& db, std::span<const Migration> steps) {
-  const auto version = [&] { return static_cast<std::size_t>(db.execAndGet("PRAGMA user_version").getInt()); };
-  if (version() == steps.size()) return;
+  if (format_of(db) == oldest_format + steps.size()) return;
   WriteTransaction transaction(db);
-  for (const Migration step : steps.subspan(version())) step(db);
-  db.exec(fmt::format("PRAGMA user_version = {}", steps.size()));
+  if (format_of(db) == 0) create_oldest_format(db);
+  for (const Migration step : steps.subspan(format_of(db) - oldest_format)) {
+    step(db);
+    db.exec(fmt::format("PRAGMA user_version = {}", format_of(db) + 1));
+  }
   transaction.commit();
 }
 

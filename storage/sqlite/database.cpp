@@ -37,12 +37,12 @@ std::size_t checked_version(SQLite::Database& db, const fs::path& file, Access a
   const int version = db.execAndGet("PRAGMA user_version").getInt();
   const bool blank = id == 0 && version == 0 && db.execAndGet("SELECT count(*) FROM sqlite_schema").getInt() == 0;
   if (blank && access == Access::create) return 0;
-  if (id != application_id || version < 1) {
+  if (id != application_id || version < static_cast<int>(oldest_format)) {
     throw UsageError(fmt::format("{} is not a saunter database; it was left as it is", file.string()));
   }
-  if (static_cast<std::size_t>(version) > migrations().size()) {
+  if (const std::size_t newest = oldest_format + migrations().size(); static_cast<std::size_t>(version) > newest) {
     throw UsageError(fmt::format("{} has format {}, which is newer than this saunter's {}; upgrade saunter",
-                                 file.string(), version, migrations().size()));
+                                 file.string(), version, newest));
   }
   return static_cast<std::size_t>(version);
 }

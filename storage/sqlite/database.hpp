@@ -18,7 +18,7 @@ enum class Access : std::uint8_t {
 };
 
 // Throws UsageError, with the file untouched, if it is absent, newer or not saunter's. Waits up to `lock_patience_ms`
-// for a lock. An older format is left as it is: formats differ only in what a CrawlFile uses.
+// for a lock. An older format is left as it is, and can be read and weighed.
 SQLite::Database open_database(const std::filesystem::path& file, Access access);
 
 // Takes the write lock at once, so that a busy database is met before anything is changed.

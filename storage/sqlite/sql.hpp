@@ -51,6 +51,7 @@ class Sql {
   Number whole(int column) const {
     return static_cast<Number>(sqlite3_column_int64(statement_.get(), column));
   }
+  double real(int column) const { return sqlite3_column_double(statement_.get(), column); }
   std::span<const std::byte> bytes(int column) const {
     const auto* first = static_cast<const std::byte*>(sqlite3_column_blob(statement_.get(), column));
     return {first, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};

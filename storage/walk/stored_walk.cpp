@@ -1,6 +1,8 @@
 #include "storage/walk/stored_walk.hpp"
 
 #include "storage/cache/cached_graph.hpp"
+#include "storage/schema/schema.hpp"
+#include "storage/schema/third_format.hpp"
 #include "storage/sqlite/packed_numbers.hpp"
 
 namespace saunter {
@@ -8,6 +10,33 @@ namespace {
 
 constexpr std::uint64_t move_kinds = 8;
 constexpr std::size_t visits_in_a_block = 4096;
+
+std::string packed_gaps(std::span<const AccountKey> ascending) {
+  PackedNumbers gaps;
+  std::size_t last = 0;
+  for (const AccountKey account : ascending) gaps.add(index_of(account) - std::exchange(last, index_of(account)));
+  return gaps.text();
+}
+
+std::vector<AccountKey> unpacked_gaps(std::string_view gaps) {
+  std::vector<AccountKey> accounts;
+  std::size_t last = 0;
+  each_packed_number(gaps, [&](std::uint64_t gap) { accounts.push_back(key_at(last += gap)); });
+  return accounts;
+}
+
+TourRecord read_tours(const SQLite::Database& db) {
+  TourRecord tours;
+  Sql(db, "SELECT round, gates, added, read, closed FROM chart ORDER BY round").each_row([&](const Sql& row) {
+    tours.charts.push_back({row.whole<std::uint64_t>(0), row.real(1), unpacked_gaps(row.text(2)),
+                            unpacked_gaps(row.text(3)), unpacked_gaps(row.text(4))});
+  });
+  Sql(db, "SELECT left_by_gate, entered_by_gate, width, refused_width FROM tour_step ORDER BY visit")
+      .each_row([&](const Sql& row) {
+        tours.steps.push_back({row.whole<bool>(0), row.whole<bool>(1), row.real(2), row.real(3)});
+      });
+  return tours;
+}
 
 }  // namespace
 
@@ -19,12 +48,13 @@ Trace read_trace(const SQLite::Database& db, std::uint32_t walkers) {
     each_packed_number(row.text(0), [&](std::uint64_t visit) {
       trace.visits.push_back({key_at(visit / move_kinds), static_cast<Move>(visit % move_kinds)});
     });
-    std::optional<std::uint64_t> place;
+    std::optional<std::uint64_t> offset;
     each_packed_number(row.text(1), [&](std::uint64_t number) {
-      if (place) trace.visits.at(first + *place).refused = key_at(number);
-      place = place ? std::nullopt : std::optional{number};
+      if (offset) trace.visits.at(first + *offset).refused = key_at(number);
+      offset = offset ? std::nullopt : std::optional{number};
     });
   });
+  trace.tours = format_of(db) == 2 ? tours_of_second_format(db, trace) : read_tours(db);
   return trace;
 }
 
@@ -35,17 +65,30 @@ std::size_t count_visits(const SQLite::Database& db) {
   return count;
 }
 
-void append_visits(SQLite::Database& db, std::span<const Visit> visits) {
+void append_tours(SQLite::Database& db, const TourRecord& tours, std::size_t first_visit) {
+  Sql chart(db, "INSERT INTO chart VALUES (?, ?, ?, ?, ?)");
+  for (const auto& [round, gates, added, read, closed] : tours.charts) {
+    chart.with(round, gates, packed_gaps(added), packed_gaps(read), packed_gaps(closed)).run();
+  }
+  Sql insert(db, "INSERT INTO tour_step VALUES (?, ?, ?, ?, ?)");
+  for (const TourStep& step : tours.steps) {
+    insert.with(first_visit++, step.left_by_gate, step.entered_by_gate, step.width, step.refused_width).run();
+  }
+}
+
+void append_trace(SQLite::Database& db, const Trace& part) {
+  const std::span<const Visit> visits = part.visits;
   const std::size_t stored = count_visits(db);
+  append_tours(db, part.tours, stored);
   Sql insert(db, "INSERT INTO visit_block VALUES (?, ?, ?)");
   for (std::size_t first = 0; first < visits.size(); first += visits_in_a_block) {
     PackedNumbers moves;
     PackedNumbers refusals;
-    for (std::size_t place = 0; place < std::min(visits_in_a_block, visits.size() - first); ++place) {
-      const Visit& visit = visits[first + place];
+    for (std::size_t offset = 0; offset < std::min(visits_in_a_block, visits.size() - first); ++offset) {
+      const Visit& visit = visits[first + offset];
       moves.add(index_of(visit.account) * move_kinds + static_cast<std::uint64_t>(visit.move));
       if (visit.refused == no_account) continue;
-      refusals.add(place);
+      refusals.add(offset);
       refusals.add(index_of(visit.refused));
     }
     insert.with(stored + first, moves.text(), refusals.text()).run();

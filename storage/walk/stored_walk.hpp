@@ -14,6 +14,8 @@ Trace read_trace(const SQLite::Database& db, std::uint32_t walkers);
 std::unique_ptr<GraphView> open_stored_graph(const SQLite::Database& db, std::uint32_t max_degree);
 
 std::size_t count_visits(const SQLite::Database& db);
-void append_visits(SQLite::Database& db, std::span<const Visit> visits);
+// Stores a further part of the walk.
+void append_trace(SQLite::Database& db, const Trace& part);
+void append_tours(SQLite::Database& db, const TourRecord& tours, std::size_t first_visit);
 
 }  // namespace saunter

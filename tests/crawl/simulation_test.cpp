@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/random.hpp"
+#include "sampling/walks/methods.hpp"
 #include "tests/crawl/rig.hpp"
 
 namespace saunter::rig {

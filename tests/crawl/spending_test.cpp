@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "results/estimates/refresh.hpp"
+#include "sampling/walks/methods.hpp"
 #include "tests/crawl/rig.hpp"
 
 namespace saunter::rig {

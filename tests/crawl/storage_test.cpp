@@ -63,7 +63,7 @@ TEST_F(Storage, MigratesWhollyOrNotAtAll) {
   EXPECT_EQ(rig.visits(), visits);
   steps.pop_back();
   migrate(db, steps);
-  EXPECT_EQ(db.execAndGet("PRAGMA user_version").getInt64(), std::ssize(steps));
+  EXPECT_EQ(db.execAndGet("PRAGMA user_version").getInt64(), oldest_format + steps.size());
   EXPECT_EQ(db.execAndGet("SELECT count(*) FROM run WHERE note IS NULL").getInt(), 1);
 }
 

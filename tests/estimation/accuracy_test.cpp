@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "sampling/diagnostics/precision.hpp"
+#include "sampling/walks/methods.hpp"
 #include "tests/estimation/trial.hpp"
 
 namespace saunter::estimation_tests {
@@ -46,8 +47,8 @@ TEST(Intervals, CoverTheMeanTheSizeAndReciprocity) {
   for (int run = 0; run < 100; ++run) {
     const Trial trial{network, planned(Method::automatic, budget, run), seeds, budget};
     counts[0] += covers(trial.mean_followers(), network.mean_followers()) ? 1 : 0;
-    counts[1] += covers(*trial.weights.population_size, static_cast<double>(network.population().size())) ? 1 : 0;
-    counts[2] += covers(*trial.weights.reciprocity, reciprocity) ? 1 : 0;
+    counts[1] += covers(*trial.sample.population_size, static_cast<double>(network.population().size())) ? 1 : 0;
+    counts[2] += covers(*trial.sample.reciprocity, reciprocity) ? 1 : 0;
   }
   for (const int count : counts) EXPECT_GE(count, 88);
 }
@@ -57,7 +58,7 @@ TEST(Intervals, ReciprocityIsCertainOnlyInACensus) {
   for (const Method method : {Method::automatic, Method::mhrw}) {
     const Budget budget{.requests = 400};
     const Estimate share =
-        *Trial{network, planned(method, budget, 1), network.popular_seeds(), budget}.weights.reciprocity;
+        *Trial{network, planned(method, budget, 1), network.popular_seeds(), budget}.sample.reciprocity;
     EXPECT_DOUBLE_EQ(share.value, 1);
     EXPECT_EQ(share.high, 1);
     // About 200 lists were read, and none of 200 draws is found 1 time in 40 where the true share is 1.8%.
@@ -65,7 +66,7 @@ TEST(Intervals, ReciprocityIsCertainOnlyInACensus) {
   }
   const Budget ample{.requests = 10'000};
   const Trial census{network, planned(Method::automatic, ample, 1), network.popular_seeds(), ample};
-  EXPECT_EQ(census.weights.reciprocity->low, 1);
+  EXPECT_EQ(census.sample.reciprocity->low, 1);
 }
 
 TEST(Intervals, StillCoverAfterStoppingOnPrecision) {
@@ -78,9 +79,7 @@ TEST(Intervals, StillCoverAfterStoppingOnPrecision) {
     Trial trial{network, planned(Method::automatic, budget, run), seeds, budget};
     std::optional<Estimate> previous;
     for (std::size_t rounds = 40; rounds <= trial.trace.rounds(); rounds = rounds * 3 / 2) {
-      Trace so_far = trial.trace;
-      so_far.visits.resize(rounds * so_far.walkers);
-      const Estimate latest = trial.mean_followers(weigh(trial.plan, so_far, trial.graph));
+      const Estimate latest = trial.mean_followers(weigh(trial.plan, trial.trace.first_rounds(rounds), trial.graph));
       if (precision_reached(0.08, latest, previous)) {
         ++stopped;
         covered += covers(latest, network.mean_followers()) ? 1 : 0;
@@ -98,7 +97,7 @@ TEST(PopulationSize, IsFoundByThePlainWalksToo) {
   for (const Method method : {Method::mhrw, Method::nbrw, Method::uniform}) {
     const Budget budget{.steps = 1500};
     const Trial trial{network, planned(method, budget, 1), network.popular_seeds(), budget};
-    EXPECT_NEAR(trial.weights.population_size->value, 10'000, 1000) << name_of(method);
+    EXPECT_NEAR(trial.sample.population_size->value, 10'000, 1000) << name_of(method);
   }
 }
 

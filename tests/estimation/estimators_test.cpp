@@ -7,6 +7,7 @@
 
 #include "base/random.hpp"
 #include "sampling/diagnostics/precision.hpp"
+#include "sampling/weights/jackknife.hpp"
 
 namespace saunter::estimation_tests {
 namespace {
@@ -20,7 +21,7 @@ Estimator one_part_each(const std::vector<double>& values) {
   for (std::size_t index = 0; index < values.size(); ++index) {
     std::vector<float> replicates(values.size(), 1);
     replicates[index] = 0;
-    estimator.add(values[index], 1, replicates);
+    estimator.add(values[index], {1, replicates});
   }
   return estimator;
 }
@@ -55,7 +56,7 @@ TEST(Mean, OfAFewAccountsIsNotConverged) {
 TEST(Mean, HasNoIntervalWhereAReplicateIsEmpty) {
   MeanEstimator estimator{2};
   EXPECT_TRUE(std::isnan(estimator.result(Verdict::converged).value));
-  estimator.add(3, 1, std::vector<float>{0, 1});
+  estimator.add(3, {1, std::vector<float>{0, 1}});
   EXPECT_EQ(estimator.result(Verdict::converged).value, 3);
   EXPECT_FALSE(estimator.result(Verdict::converged).low);
 }
@@ -66,7 +67,7 @@ MeanEstimator answers_with(int yes) {
   for (int account = 0; account < 1000; ++account) {
     std::vector<float> replicates(10, 1);
     replicates[static_cast<std::size_t>(account % 10)] = 0;
-    estimator.add(account < yes ? 1 : 0, 1, replicates);
+    estimator.add(account < yes ? 1 : 0, {1, replicates});
   }
   return estimator;
 }
@@ -101,7 +102,7 @@ TEST(Share, ThatIsRareIsCovered) {
       for (std::size_t part = 0; part < 10; ++part) {
         std::vector<float> replicates(10, 1);
         replicates[part] = 0;
-        for (int account = 0; account < 100; ++account) estimator.add(rng.unit() < truth ? 1 : 0, 1, replicates);
+        for (int account = 0; account < 100; ++account) estimator.add(rng.unit() < truth ? 1 : 0, {1, replicates});
       }
       const Estimate share = estimator.share(sound_crawl);
       covered += *share.low <= truth && truth <= *share.high ? 1 : 0;

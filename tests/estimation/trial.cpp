@@ -66,14 +66,13 @@ Trial::Trial(const KnownNetwork& known, const Plan& chosen, std::span<const Acco
       plan(chosen),
       graph(known.served(), {counts_in_lists, plan.max_degree, plan.random_seed, profiles_show_privacy}),
       trace(crawl_in_memory(plan, seeds, graph, budget).trace),
-      weights(weigh(plan, trace, graph)) {}
+      sample(weigh(plan, trace, graph)) {}
 
-Estimate Trial::mean_followers(const Weights& sample) const {
-  MeanEstimator mean{sample.replicates};
-  for (std::size_t row = 0; row < sample.accounts.size(); ++row) {
-    mean.add(network.followers(sample.accounts[row]), sample.weight[row], sample.replicates_of(row));
-  }
-  return mean.result(sample.diagnosis.verdict);
+Estimate Trial::mean_followers(const Sample& weighed) const {
+  const WeightedRows& rows = weighed.rows;
+  MeanEstimator mean{rows.replicates};
+  for (std::size_t row = 0; row < rows.size(); ++row) mean.add(network.followers(rows.accounts[row]), rows[row]);
+  return mean.result(weighed.diagnosis.verdict);
 }
 
 }  // namespace saunter::estimation_tests

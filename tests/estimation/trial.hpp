@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "sampling/walks/memory_crawl.hpp"
-#include "sampling/weights/weights.hpp"
+#include "sampling/walks/methods.hpp"
+#include "sampling/weigh.hpp"
 
 namespace saunter::estimation_tests {
 
@@ -36,14 +37,14 @@ struct Trial {
   Trial(const KnownNetwork& known, const Plan& chosen, std::span<const AccountKey> seeds, const Budget& budget,
         bool profiles_show_privacy = true);
 
-  Estimate mean_followers() const { return mean_followers(weights); }
-  Estimate mean_followers(const Weights& sample) const;
+  Estimate mean_followers() const { return mean_followers(sample); }
+  Estimate mean_followers(const Sample& weighed) const;
 
   const KnownNetwork& network;
   Plan plan;
   MemoryGraph graph;
   Trace trace;
-  Weights weights;
+  Sample sample;
 };
 
 inline bool covers(const Estimate& estimate, double truth) {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "sampling/diagnostics/diagnosis.hpp"
+#include "sampling/diagnostics/advice.hpp"
 #include "tests/estimation/trial.hpp"
 
 namespace saunter::estimation_tests {
@@ -18,7 +18,7 @@ TEST(Verdicts, ABarbellWithSeedsOnBothSidesHasNotConverged) {
   for (const Method method : {Method::automatic, Method::mhrw, Method::nbrw}) {
     for (int run = 0; run < 5; ++run) {
       const Trial trial{barbell, planned(method, budget, run, 2), std::array{key_at(10), key_at(3990)}, budget};
-      expect_not_converged(trial.weights.diagnosis, "Crawl each region from its own seeds");
+      expect_not_converged(trial.sample.diagnosis, "Crawl each region from its own seeds");
     }
   }
 }
@@ -27,7 +27,7 @@ TEST(Verdicts, FiftyRequestsAreTooFew) {
   const KnownNetwork network{"social:5000"};
   for (const Method method : {Method::automatic, Method::mhrw}) {
     const Trial trial{network, planned(method, {.requests = 50}, 1), network.popular_seeds(), {.requests = 50}};
-    expect_not_converged(trial.weights.diagnosis, "Raise the budget to about");
+    expect_not_converged(trial.sample.diagnosis, "Raise the budget to about");
   }
 }
 
@@ -35,7 +35,7 @@ TEST(Verdicts, AnIslandClaimsNoMoreThanItself) {
   const KnownNetwork island{"ba:12,m=2"};
   for (const Method method : {Method::automatic, Method::mhrw}) {
     const Trial trial{island, planned(method, {.steps = 5000}, 1), island.popular_seeds(), {.steps = 5000}};
-    expect_not_converged(trial.weights.diagnosis, " 12 accounts");
+    expect_not_converged(trial.sample.diagnosis, " 12 accounts");
   }
 }
 

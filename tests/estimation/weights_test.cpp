@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "sampling/walks/methods.hpp"
 #include "tests/estimation/trial.hpp"
 
 namespace saunter::estimation_tests {
@@ -31,16 +32,16 @@ Graph awkward_graph() {
   return graph;
 }
 
-// An atlas that is full after one list keeps the walk touring for ever, so this tests the tours' own arithmetic.
+// A set S that is full after one list keeps the walk touring for ever, so this tests the tours' own arithmetic.
 TEST(TourWeights, AreEqualOnAnAwkwardGraph) {
   const KnownNetwork network{awkward_graph()};
   for (const bool profiles_show_privacy : {true, false}) {
     for (const Scarce scarce : {Scarce::requests, Scarce::records}) {
-      const Plan plan{.method = Method::balanced, .random_seed = 1, .burn_in = 0, .scarce = scarce, .atlas_size = 1};
+      const Plan plan{.method = Method::balanced, .random_seed = 1, .burn_in = 0, .scarce = scarce, .most_seen = 1};
       const Trial trial{network, plan, std::array{key_at(0)}, {.steps = 30'000}, profiles_show_privacy};
-      ASSERT_EQ(trial.weights.accounts, network.population());
-      for (const double weight : trial.weights.weight) EXPECT_NEAR(weight * 11, 1, 0.04);
-      EXPECT_NEAR(trial.weights.population_size->value, 11, 0.2);
+      ASSERT_EQ(trial.sample.rows.accounts, network.population());
+      for (const double weight : trial.sample.rows.weight) EXPECT_NEAR(weight * 11, 1, 0.04);
+      EXPECT_NEAR(trial.sample.population_size->value, 11, 0.2);
     }
   }
 }
@@ -49,8 +50,8 @@ TEST(VisitWeights, AreEqualOnAnAwkwardGraphForThoseVisited) {
   const KnownNetwork network{awkward_graph()};
   for (const Method method : {Method::mhrw, Method::srw, Method::nbrw}) {
     const Trial trial{network, {.method = method, .random_seed = 1}, std::array{key_at(0)}, {.steps = 60'000}};
-    ASSERT_EQ(trial.weights.accounts.size(), 10U);
-    for (const double weight : trial.weights.weight) EXPECT_NEAR(weight * 10, 1, 0.06) << name_of(method);
+    ASSERT_EQ(trial.sample.rows.accounts.size(), 10U);
+    for (const double weight : trial.sample.rows.weight) EXPECT_NEAR(weight * 10, 1, 0.06) << name_of(method);
   }
 }
 
@@ -59,17 +60,17 @@ TEST(TourWeights, AreExactOnceEverythingIsSeen) {
   const Budget budget{.steps = 3000};
   const Trial trial{network, planned(Method::balanced, budget, 1), network.popular_seeds(), budget, false};
   EXPECT_EQ(trial.trace.rounds(), 3001U);
-  EXPECT_EQ(trial.weights.accounts, network.population());
+  EXPECT_EQ(trial.sample.rows.accounts, network.population());
   const Estimate mean = trial.mean_followers();
   EXPECT_NEAR(mean.value, network.mean_followers(), 1e-9);
   EXPECT_NEAR(*mean.high, *mean.low, 1e-9);
   EXPECT_EQ(mean.verdict, Verdict::converged);
-  EXPECT_EQ(trial.weights.population_size->value, network.population().size());
+  EXPECT_EQ(trial.sample.population_size->value, network.population().size());
 }
 
 TEST(Weights, AreValidForEveryMethodAndLength) {
   const KnownNetwork network{"social:3000,degree=10,untidy=0.2"};
-  for (std::size_t number = 1; number < method_names.size(); ++number) {
+  for (std::size_t number = 1; number < method_names().size(); ++number) {
     for (const std::uint32_t walkers : {1, 3, 20}) {
       for (const std::int64_t steps : {0, 1, 7, 60}) {
         const Plan plan =
@@ -77,7 +78,7 @@ TEST(Weights, AreValidForEveryMethodAndLength) {
         SCOPED_TRACE(testing::Message() << name_of(plan.method) << ", " << walkers << " walkers, " << steps
                                         << " steps");
         const Trial trial{network, plan, network.popular_seeds(), {.steps = steps}, false};
-        const Weights& weights = trial.weights;
+        const WeightedRows& weights = trial.sample.rows;
         EXPECT_TRUE(std::ranges::is_sorted(weights.accounts));
         EXPECT_GT(std::ranges::min(weights.weight), 0);
         EXPECT_TRUE(std::ranges::all_of(weights.replicate_weight, [](float weight) { return weight >= 0; }));
@@ -93,9 +94,9 @@ TEST(Weights, OfNoVisitsAreEmpty) {
   const KnownNetwork network{"ba:100"};
   MemoryGraph graph{network.served(), {counts_in_lists}};
   for (const Method method : {Method::balanced, Method::mhrw}) {
-    const Weights weights = weigh({.method = method}, {.walkers = 8}, graph);
-    EXPECT_TRUE(weights.accounts.empty());
-    EXPECT_EQ(weights.diagnosis.verdict, Verdict::not_converged);
+    const Sample sample = weigh({.method = method}, {.walkers = 8}, graph);
+    EXPECT_EQ(sample.rows.size(), 0U);
+    EXPECT_EQ(sample.diagnosis.verdict, Verdict::not_converged);
   }
 }
 
@@ -134,8 +135,8 @@ TEST(TourWeights, SurviveForgettingTheLargestSeed) {
   for (int run = 0; run < runs; ++run) {
     Trial trial{network, planned(Method::balanced, budget, run), seeds, budget};
     WatchedGraph graph{trial.graph, seeds[0]};
-    const Weights after = weigh(trial.plan, trial.trace, graph);
-    EXPECT_THAT(after.accounts, testing::Not(testing::Contains(seeds[0])));
+    const Sample after = weigh(trial.plan, trial.trace, graph);
+    EXPECT_THAT(after.rows.accounts, testing::Not(testing::Contains(seeds[0])));
     shift += trial.mean_followers(after).value / runs;
   }
   const auto size = static_cast<double>(network.population().size());
@@ -145,8 +146,8 @@ TEST(TourWeights, SurviveForgettingTheLargestSeed) {
 
 TEST(TourWeights, ReadAHubsListOnlyAFewTimes) {
   const KnownNetwork star{"star:20000"};
-  // The hub is on the frontier of an atlas that is full, so tours keep coming back to it.
-  const Plan plan{.method = Method::balanced, .walkers = 1, .burn_in = 0, .atlas_size = 1};
+  // The hub is on the frontier of a set S that is full, so tours keep coming back to it.
+  const Plan plan{.method = Method::balanced, .walkers = 1, .burn_in = 0, .most_seen = 1};
   Trial trial{star, plan, std::array{key_at(1)}, {.steps = 1000}};
   ASSERT_GT(std::ranges::count(trial.trace.visits, key_at(0), &Visit::account), 300);
   WatchedGraph graph{trial.graph, no_account};

@@ -9,6 +9,7 @@
 #include "results/estimates/refresh.hpp"
 #include "results/report/report.hpp"
 #include "sampling/weights/estimators.hpp"
+#include "sampling/weights/jackknife.hpp"
 #include "tests/refusal.hpp"
 #include "tests/results/stored_crawl.hpp"
 

@@ -10,6 +10,7 @@
 #include "results/forget.hpp"
 #include "results/labels/label_values.hpp"
 #include "sampling/weights/estimators.hpp"
+#include "sampling/weights/jackknife.hpp"
 #include "tests/refusal.hpp"
 #include "tests/results/stored_crawl.hpp"
 

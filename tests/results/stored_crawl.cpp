@@ -62,7 +62,7 @@ void StoredCrawl::walk(const Graph& graph, std::int64_t steps) {
       page.with(visit.account, direction, members.text()).run();
     }
   }
-  append_visits(db, trace.visits);
+  append_trace(db, trace);
   transaction.commit();
 }
 

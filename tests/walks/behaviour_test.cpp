@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "base/errors.hpp"
+#include "sampling/walks/methods.hpp"
 #include "sampling/walks/metrics.hpp"
 #include "sampling/walks/metropolis/believed_degrees.hpp"
 #include "tests/walks/fixtures.hpp"

@@ -4,7 +4,7 @@
 
 #include "base/random.hpp"
 #include "sampling/walks/usde/ranked_bits.hpp"
-#include "sampling/walks/usde/scroll.hpp"
+#include "sampling/walks/usde/shelved_array.hpp"
 #include "tests/walks/fixtures.hpp"
 
 namespace saunter::walk_tests {
@@ -40,10 +40,10 @@ TEST(RankedBits, CountsAndFindsOnesAtEveryDensity) {
   }
 }
 
-TEST(Scroll, GivesBackMoreThanItKeepsInMemory) {
+TEST(ShelvedArray, GivesBackMoreThanItKeepsInMemory) {
   constexpr std::uint64_t size = 400'123;
   MapShelf shelf;
-  Scroll<std::uint64_t> squares{&shelf, 0}, triples{&shelf, 1};
+  ShelvedArray<std::uint64_t> squares{&shelf, 0}, triples{&shelf, 1};
   for (std::uint64_t number = 0; number < size; ++number) {
     squares.push_back(number * number);
     triples.push_back(3 * number);
@@ -65,7 +65,7 @@ TEST(Scroll, GivesBackMoreThanItKeepsInMemory) {
   EXPECT_FALSE(triples.first_not([](std::uint64_t) { return true; }));
 }
 
-TEST(Scroll, AShelfChangesNoVisitOfUsde) {
+TEST(ShelvedArray, AShelfChangesNoVisitOfUsde) {
   const Graph graph = generated("social:20000,degree=8");
   const ServedGraph served{graph};
   const Plan plan = plan_of(Method::usde, 4, {.warmup = 5});

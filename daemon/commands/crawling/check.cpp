@@ -10,6 +10,7 @@
 #include "daemon/service/announcer.hpp"
 #include "daemon/service/crawl_site.hpp"
 #include "daemon/service/service.hpp"
+#include "sampling/walks/methods.hpp"
 
 namespace saunter {
 namespace {

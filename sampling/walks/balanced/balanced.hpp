@@ -8,6 +8,6 @@
 namespace saunter {
 
 // Tours from the accounts seen so far into those not yet seen: see docs/method.md.
-std::unique_ptr<Walk> make_balanced_walk(const Plan& plan, std::vector<AccountKey> starts);
+std::unique_ptr<Walk> make_balanced_walk(WalkSetup setup);
 
 }  // namespace saunter

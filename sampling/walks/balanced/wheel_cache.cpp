@@ -22,12 +22,12 @@ WheelCache::Entry* WheelCache::find(GraphView& graph, AccountKey account, std::u
   return &found->second;
 }
 
-const Wheel& WheelCache::wheel(Entry& entry, const Itinerary& itinerary, std::uint32_t chart) {
+const Wheel& WheelCache::wheel(Entry& entry, const TourState& state, std::uint32_t chart) {
   for (const auto& [number, wheel] : entry.wheels) {
     if (number == chart) return wheel;
   }
-  std::erase_if(entry.wheels, [&](const auto& old) { return itinerary.chart(old.first).gate_ends.empty(); });
-  return entry.wheels.emplace_back(chart, Wheel{entry.list, itinerary.atlas(), itinerary.chart(chart)}).second;
+  std::erase_if(entry.wheels, [&](const auto& old) { return state.chart(old.first).gate_ends.empty(); });
+  return entry.wheels.emplace_back(chart, Wheel{entry.list, state.seen(), state.chart(chart), state.touring()}).second;
 }
 
 // The longer a list, the longer it may lie idle, unless too much would then be kept.

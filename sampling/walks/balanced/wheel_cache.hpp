@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "sampling/walks/balanced/itinerary.hpp"
+#include "sampling/walks/balanced/tour_state.hpp"
 #include "sampling/walks/balanced/wheel.hpp"
 
 namespace saunter {
@@ -20,7 +20,7 @@ class WheelCache {
 
   // Null while the graph answers "not yet". The entry lasts until the next call.
   Entry* find(GraphView& graph, AccountKey account, std::uint64_t round);
-  static const Wheel& wheel(Entry& entry, const Itinerary& itinerary, std::uint32_t chart);
+  static const Wheel& wheel(Entry& entry, const TourState& state, std::uint32_t chart);
   // Call it after each round.
   void trim(std::uint64_t round);
 

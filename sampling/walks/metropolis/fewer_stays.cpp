@@ -111,8 +111,8 @@ class FewerStaysWalk final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_fewer_stays_walk(const Plan& plan, std::vector<AccountKey> starts) {
-  return std::make_unique<FewerStaysWalk>(plan, std::move(starts));
+std::unique_ptr<Walk> make_fewer_stays_walk(WalkSetup setup) {
+  return std::make_unique<FewerStaysWalk>(setup.plan, std::move(setup.starts));
 }
 
 }  // namespace saunter

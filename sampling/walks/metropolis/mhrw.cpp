@@ -64,8 +64,8 @@ class MetropolisWalk final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_mhrw(const Plan& plan, std::vector<AccountKey> starts) {
-  return std::make_unique<MetropolisWalk>(plan, std::move(starts));
+std::unique_ptr<Walk> make_mhrw(WalkSetup setup) {
+  return std::make_unique<MetropolisWalk>(setup.plan, std::move(setup.starts));
 }
 
 }  // namespace saunter

@@ -61,6 +61,6 @@ inline std::optional<Visit> mhrw_step(GraphView& graph, const Stance& here, Rng&
   return passes_on_list(proposal, *stated, *list) ? Visit{candidate, Move::edge} : here.stay();
 }
 
-std::unique_ptr<Walk> make_mhrw(const Plan& plan, std::vector<AccountKey> starts);
+std::unique_ptr<Walk> make_mhrw(WalkSetup setup);
 
 }  // namespace saunter

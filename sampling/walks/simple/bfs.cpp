@@ -93,8 +93,8 @@ class BreadthFirstSearch final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_bfs(std::vector<AccountKey> starts) {
-  return std::make_unique<BreadthFirstSearch>(std::move(starts));
+std::unique_ptr<Walk> make_bfs(WalkSetup setup) {
+  return std::make_unique<BreadthFirstSearch>(std::move(setup.starts));
 }
 
 }  // namespace saunter

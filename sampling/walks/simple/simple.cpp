@@ -74,12 +74,12 @@ class NonBacktrackingWalk final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_srw(const Plan& plan, std::vector<AccountKey> starts) {
-  return std::make_unique<SimpleWalk>(plan, std::move(starts));
+std::unique_ptr<Walk> make_srw(WalkSetup setup) {
+  return std::make_unique<SimpleWalk>(setup.plan, std::move(setup.starts));
 }
 
-std::unique_ptr<Walk> make_nbrw(const Plan& plan, std::vector<AccountKey> starts) {
-  return std::make_unique<NonBacktrackingWalk>(plan, std::move(starts));
+std::unique_ptr<Walk> make_nbrw(WalkSetup setup) {
+  return std::make_unique<NonBacktrackingWalk>(setup.plan, std::move(setup.starts));
 }
 
 }  // namespace saunter

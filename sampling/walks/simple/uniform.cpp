@@ -27,6 +27,6 @@ class UniformDraws final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_uniform(const Plan& plan) { return std::make_unique<UniformDraws>(plan); }
+std::unique_ptr<Walk> make_uniform(WalkSetup setup) { return std::make_unique<UniformDraws>(setup.plan); }
 
 }  // namespace saunter

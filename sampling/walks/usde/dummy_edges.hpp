@@ -10,7 +10,7 @@
 #include "sampling/graph/graph_view.hpp"
 #include "sampling/walks/plan.hpp"
 #include "sampling/walks/usde/ranked_bits.hpp"
-#include "sampling/walks/usde/scroll.hpp"
+#include "sampling/walks/usde/shelved_array.hpp"
 
 namespace saunter {
 
@@ -93,9 +93,9 @@ class DummyEdges {
   BlockVector<std::uint32_t> places_;  // by key: the latest ticket, or the mark and an index into `visited_`
   std::vector<Ticket> first_taken_;    // by each of `visited_`, and apart from it so that a search stays in the cache
   BlockVector<Visited> visited_;
-  BlockVector<Entry> queue_;  // the tickets from `head` on; visited accounts are dropped when they reach the front
-  Scroll<Entry> ended_;       // the tickets before `head` that did not go back
-  Scroll<Comeback> comebacks_;
+  BlockVector<Entry> queue_;   // the tickets from `head` on; visited accounts are dropped when they reach the front
+  ShelvedArray<Entry> ended_;  // the tickets before `head` that did not go back
+  ShelvedArray<Comeback> comebacks_;
   RankedBits went_back_;
   RankedBits is_return_;
 };

@@ -6,11 +6,35 @@
 #include <vector>
 
 #include "base/bits.hpp"
-#include "sampling/weights/weights.hpp"
+#include "sampling/graph/account.hpp"
 
 namespace saunter {
 
-inline constexpr std::size_t most_replicates = 16;
+// What one unit of a sample stands for, be it an account, a follow or a followed-up account. Every estimate is
+// computed from these. Replicates are a JK1 jackknife: each leaves out one independent part of the crawl.
+struct RowWeight {
+  double whole = 0;
+  std::span<const float> replicates;
+};
+
+// A row for each of some accounts.
+struct WeightedRows {
+  std::vector<AccountKey> accounts;  // ascending
+  std::vector<double> weight;
+  std::size_t replicates = 0;
+  std::vector<float> replicate_weight;  // `replicates` values for each row
+
+  std::size_t size() const { return accounts.size(); }
+  RowWeight operator[](std::size_t row) const {
+    return {weight[row], std::span{replicate_weight}.subspan(row * replicates, replicates)};
+  }
+  std::span<float> replicates_of(std::size_t row) {
+    return std::span{replicate_weight}.subspan(row * replicates, replicates);
+  }
+  // Drops the rows without weight, and scales the whole and each replicate to sum to 1. Replicates are dropped if one
+  // is empty.
+  void normalise();
+};
 
 // A set of accounts that, once sealed, gives each its row in order of key. It takes under two bits a key.
 class RowIndex {
@@ -25,8 +49,8 @@ class RowIndex {
     return true;
   }
   std::size_t size() const { return size_; }
-  // Gives `weights` a row of zeros for each account, with no more replicates than there are independent parts.
-  void seal(Weights& weights, std::size_t parts);
+  // Gives a row of zeros for each account.
+  WeightedRows seal(std::size_t replicates);
   std::optional<std::size_t> row(AccountKey account) const {
     const std::size_t word = index_of(account) / 64;
     if (word >= words_.size() || (words_[word] & bit_of(account)) == 0) return std::nullopt;
@@ -39,22 +63,6 @@ class RowIndex {
   std::vector<std::uint64_t> words_;
   std::vector<std::uint32_t> rows_before_;
   std::size_t size_ = 0;
-};
-
-// Drops the rows without weight, and scales the whole and each replicate to sum to 1. Replicates are dropped if one
-// is empty.
-void normalise(Weights& weights);
-
-// A ratio of two totals, in the whole sample and then in each replicate.
-struct RatioSums {
-  std::vector<double> above;
-  std::vector<double> below;
-
-  explicit RatioSums(std::size_t replicates) : above(replicates + 1), below(replicates + 1) {}
-  // Where the replicates do not differ, only the number of observations says how much was seen.
-  std::optional<Estimate> as_share(std::size_t observations) const;
-  // The interval is symmetric in the logarithm, and never goes below the accounts that were seen.
-  std::optional<Estimate> as_size(std::size_t seen) const;
 };
 
 }  // namespace saunter

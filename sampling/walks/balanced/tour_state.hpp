@@ -4,14 +4,13 @@
 #include <span>
 #include <vector>
 
-#include "sampling/walks/balanced/atlas.hpp"
+#include "sampling/walks/balanced/seen_accounts.hpp"
 #include "sampling/walks/trace.hpp"
 
 namespace saunter {
 
-// What the balanced walk's rounds add up to: the atlas, its charts, and the tour that each walker is on. It follows
-// from the visits alone, so weighing rebuilds it from a stored trace.
-class Itinerary {
+// What the balanced walk's rounds add up to: the accounts seen, their charts, and the tour that each walker is on.
+class TourState {
  public:
   // Chart 0 is blank. On it a walker has no gates and may take any tie: so it scouts at first, and so it passes the
   // time once nothing is left to find.
@@ -25,10 +24,11 @@ class Itinerary {
     std::uint64_t tour_began = 0;
   };
 
-  explicit Itinerary(const Plan& plan);
+  explicit TourState(const Plan& plan);
 
   std::uint64_t round() const { return round_; }
-  const Atlas& atlas() const { return atlas_; }
+  const parameters::Touring& touring() const { return plan_.touring; }
+  const SeenAccounts& seen() const { return seen_; }
   const Walker& walker(std::size_t index) const { return walkers_[index]; }
   // Only the latest chart and those that walkers are on are kept.
   const Chart& chart(std::uint32_t number) const { return charts_[number]; }
@@ -36,28 +36,29 @@ class Itinerary {
   bool can_jump() const { return charts_.back().all_gates() > 0; }
   // Whether the walker begins a new tour now, although it has not come to a gate.
   bool must_jump(std::size_t index) const;
+  bool has_gate(std::uint32_t chart, AccountKey account) const { return charts_[chart].gate(seen_.rank(account)) > 0; }
 
-  // `read(account)` gives the Neighbourhood of an account of this round.
+  // `read(account)` gives the Neighbourhood of an account of this round. Returns the new chart, if one was due.
   template <class Read>
-  void record(std::span<const Visit> round, Read read) {
+  std::optional<ChartRecord> commit(std::span<const Visit> round, Read read) {
     for (std::size_t index = 0; index < round.size(); ++index) {
       const Visit& visit = round[index];
       move(walkers_[index], visit);
-      if (visit.refused != no_account) atlas_.close(visit.refused);
-      if (atlas_.wants(visit.account)) atlas_.absorb(read(visit.account));
+      if (visit.refused != no_account) seen_.close(visit.refused);
+      if (seen_.wants(visit.account)) seen_.absorb(read(visit.account));
     }
-    end_round();
+    return end_round();
   }
 
   void archive(Archive& archive);
 
  private:
   void move(Walker& walker, const Visit& visit) const;
-  void end_round();
+  std::optional<ChartRecord> end_round();
   bool is_chart_due() const;
 
   Plan plan_;
-  Atlas atlas_;
+  SeenAccounts seen_;
   std::vector<Chart> charts_;
   std::vector<Walker> walkers_;
   std::uint64_t round_ = 0;

@@ -9,14 +9,14 @@
 
 namespace saunter {
 
-// A frame as a subquery: its public columns, and those that `WeightedRows` needs, which begin with "saunter_".
+// A frame as a subquery: its public columns, and those that `FrameRows` needs, which begin with "saunter_".
 std::string frame_sql(const CrawlReader& crawl, Frame frame);
 
 // Reads values from a frame's rows, each row with its weight and its replicate weights.
-class WeightedRows {
+class FrameRows {
  public:
   // `columns` and `condition` are SQL over the frame's columns. The former come first in `row`.
-  WeightedRows(const CrawlReader& crawl, Frame frame, const std::string& columns, const std::string& condition = "1");
+  FrameRows(const CrawlReader& crawl, Frame frame, const std::string& columns, const std::string& condition = "1");
 
   bool next();
   const SQLite::Statement& row() const { return rows_; }

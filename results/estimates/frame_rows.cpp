@@ -1,4 +1,4 @@
-#include "results/estimates/weighted_rows.hpp"
+#include "results/estimates/frame_rows.hpp"
 
 #include <fmt/core.h>
 
@@ -36,8 +36,7 @@ std::string frame_sql(const CrawlReader& crawl, Frame frame) {
       sample_columns_sql(crawl.record, labelled_weight_sql()), label_columns_sql(crawl.db), labelled_rows_sql());
 }
 
-WeightedRows::WeightedRows(const CrawlReader& crawl, Frame frame, const std::string& columns,
-                           const std::string& condition)
+FrameRows::FrameRows(const CrawlReader& crawl, Frame frame, const std::string& columns, const std::string& condition)
     : frame_(frame),
       rows_(crawl.db, fmt::format("SELECT {}, saunter_weight, saunter_shift, saunter_packed, saunter_chance, "
                                   "saunter_place FROM {} WHERE {}",
@@ -50,7 +49,7 @@ WeightedRows::WeightedRows(const CrawlReader& crawl, Frame frame, const std::str
   labelled_share_ = crawl.number("SELECT avg(account IN (SELECT account FROM label)) FROM drawn");
 }
 
-bool WeightedRows::next() {
+bool FrameRows::next() {
   if (!rows_.executeStep()) return false;
   weight_ = rows_.getColumn(columns_ + weight_column).getDouble();
   unpack_weights(rows_.getColumn(columns_ + shift_column).getInt(), rows_.getColumn(columns_ + packed_column).getText(),
@@ -63,7 +62,7 @@ bool WeightedRows::next() {
 // replicates already hold all of that for an account that one walker saw, and none of it for an account that all saw
 // alike. So each account is also left out of one replicate, chosen by its random place in the sheet, by as much as is
 // missing. The sheet's random order also makes the rows that were filled in a random part of the draw.
-void WeightedRows::add_variance_of_draw() {
+void FrameRows::add_variance_of_draw() {
   const double chance = rows_.getColumn(columns_ + chance_column).getDouble() * labelled_share_;
   const auto count = static_cast<double>(replicates_.size());
   const auto place = static_cast<std::size_t>(rows_.getColumn(columns_ + place_column).getInt64());
@@ -77,14 +76,14 @@ void WeightedRows::add_variance_of_draw() {
   weight_ /= chance;
 }
 
-std::vector<double> WeightedRows::scales(const CrawlReader& crawl, Frame frame) {
+std::vector<double> FrameRows::scales(const CrawlReader& crawl, Frame frame) {
   std::vector<double> scales;
   if (frame == Frame::sample) {
     SQLite::Statement row{crawl.db, "SELECT scale FROM replicate ORDER BY replicate"};
     while (row.executeStep()) scales.push_back(row.getColumn(0).getDouble());
     return scales;
   }
-  WeightedRows rows{crawl, frame, "1"};
+  FrameRows rows{crawl, frame, "1"};
   scales.resize(rows.replicates().size());
   while (rows.next()) std::ranges::transform(scales, rows.replicates(), scales.begin(), std::plus{});
   for (double& scale : scales) scale = scale > 0 ? 1 / scale : 0;

@@ -13,10 +13,10 @@ namespace saunter {
 
 // An array that is only ever appended to. Given a shelf, it keeps just its end and some recently read blocks in memory.
 template <class Value>
-class Scroll {
+class ShelvedArray {
  public:
-  // `name` tells apart the scrolls of one shelf.
-  Scroll(Shelf* shelf, std::uint32_t name) : shelf_(shelf), first_label_(std::uint64_t{name} << 32) {}
+  // `name` tells apart the arrays of one shelf.
+  ShelvedArray(Shelf* shelf, std::uint32_t name) : shelf_(shelf), first_label_(std::uint64_t{name} << 32) {}
 
   std::size_t size() const { return lasts_.size() * block_size + end_.size(); }
 

@@ -1,0 +1,59 @@
+#include "sampling/weigh.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "sampling/walks/methods.hpp"
+#include "sampling/weights/reciprocity.hpp"
+#include "sampling/weights/tours/tour_weights.hpp"
+#include "sampling/weights/visit_weights.hpp"
+
+namespace saunter {
+namespace {
+
+bool walks_tours(const Plan& plan) { return descriptor_of(plan.method).weighting == WalkDescriptor::Weighting::tours; }
+
+}  // namespace
+
+Sample weigh(const Plan& plan, const Trace& trace, GraphView& graph, Wanted wanted) {
+  ReciprocityEstimator reciprocity;
+  WeighingRequest request{.variable = diagnostic_value, .with_size = wanted == Wanted::everything};
+  if (wanted == Wanted::everything && descriptor_of(plan.method).follows_ties) {
+    request.take_follows = [&](const Neighbours& list, const RowWeight& weight) { reciprocity.add(list, weight); };
+  }
+  WeighedWalk walk = (walks_tours(plan) ? weigh_tours : weigh_visits)(plan, trace, graph, request);
+  const Diagnosis diagnosis = diagnose(plan, gather_evidence(plan, trace, walk, graph));
+  Sample sample{std::move(walk.rows), diagnosis, walk.population_size, reciprocity.result()};
+  if (auto& exact = sample.reciprocity; exact && trace.tours.is_census()) {
+    exact = {exact->value, exact->value, exact->value, static_cast<double>(sample.rows.size())};
+  }
+  for (std::optional<Estimate>* estimate : {&sample.population_size, &sample.reciprocity}) {
+    if (*estimate && ((*estimate)->low || diagnosis.verdict != Verdict::converged))
+      (*estimate)->verdict = diagnosis.verdict;
+  }
+  return sample;
+}
+
+std::vector<std::vector<double>> running_means(const Plan& plan, const Trace& trace, GraphView& graph,
+                                               const std::function<double(AccountKey)>& value_of,
+                                               std::span<const std::size_t> rounds) {
+  const AccountVariable variable = [&](AccountKey account, std::uint32_t) { return value_of(account); };
+  const Terms terms = walks_tours(plan) ? terms_of_tours(plan, trace, graph, variable)
+                                        : weigh_visits(plan, trace, graph, {variable}).terms;
+  std::vector<std::vector<double>> means(trace.walkers);
+  for (std::size_t walker = 0; walker < trace.walkers; ++walker) {
+    double weight = 0;
+    double weighted_value = 0;
+    std::size_t visit = walker;
+    for (const std::size_t end : rounds) {
+      for (; visit < std::min(end * trace.walkers, terms.size()); visit += trace.walkers) {
+        weight += terms[visit].weight;
+        weighted_value += terms[visit].weighted_value;
+      }
+      means[walker].push_back(weight > 0 ? weighted_value / weight : std::numeric_limits<double>::quiet_NaN());
+    }
+  }
+  return means;
+}
+
+}  // namespace saunter

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "sampling/graph/graph_view.hpp"
+#include "sampling/walks/plan.hpp"
+#include "sampling/walks/trace.hpp"
+#include "sampling/weights/estimate.hpp"
+#include "sampling/weights/weighted_rows.hpp"
+
+namespace saunter {
+
+// A variable, given an account and its stated degree.
+using AccountVariable = std::function<double(AccountKey, std::uint32_t)>;
+
+// What one visit adds to the two sums of a weighted mean.
+struct Term {
+  float weight = 0;
+  float weighted_value = 0;
+};
+
+using Terms = LargeVector<Term>;
+
+struct WeighingRequest {
+  AccountVariable variable;  // of the terms
+  bool with_size = false;
+  // If set, it gets the weighted sample of follows: each list that was read, with the weight of each of its slots.
+  std::function<void(const Neighbours&, const RowWeight&)> take_follows;
+};
+
+// What each way of weighing gives.
+struct WeighedWalk {
+  WeightedRows rows;
+  std::optional<Estimate> population_size;
+  Terms terms;                              // for each visit
+  std::size_t first_term = 0;               // those before it are burn-in
+  std::size_t visited = 0;                  // distinct accounts
+  std::vector<std::uint32_t> tour_lengths;  // of the tours that count
+};
+
+inline std::size_t burn_in_rounds(const Plan& plan, const Trace& trace) {
+  return static_cast<std::size_t>(plan.burn_in * static_cast<double>(trace.rounds()));
+}
+
+}  // namespace saunter
