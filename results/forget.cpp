@@ -9,7 +9,7 @@
 #include "results/crawl_reader.hpp"
 #include "results/estimates/refresh.hpp"
 #include "results/render/document.hpp"
-#include "storage/erasure/marks.hpp"
+#include "storage/erasure/id_hasher.hpp"
 #include "storage/schema/schema.hpp"
 #include "storage/sqlite/crawl_lock.hpp"
 #include "storage/sqlite/sql.hpp"
@@ -50,16 +50,16 @@ AccountsFound find_accounts(const SQLite::Database& db, std::span<const AccountT
 }
 
 Forgotten erase_found(SQLite::Database& db, const AccountsFound& found) {
-  const Marker marker{db};
+  const IdHasher hash_id{db};
   Forgotten done;
   for (const auto& [id, key] : found.by_id) {
     ++(key ? done.erased : done.not_stored);
     if (key) {
-      erase_account(db, *key, AccountState::forgotten, marker(id));
-    } else if (!found.marks.contains(marker(id))) {
+      erase_account(db, *key, AccountState::forgotten, hash_id(id));
+    } else if (!found.marks.contains(hash_id(id))) {
       const auto next =
           static_cast<std::size_t>(db.execAndGet("SELECT coalesce(max(key) + 1, 0) FROM account").getInt64());
-      erase_account(db, key_at(next), AccountState::forgotten, marker(id));
+      erase_account(db, key_at(next), AccountState::forgotten, hash_id(id));
     }
   }
   clear_findings(db);

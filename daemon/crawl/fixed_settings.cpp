@@ -8,7 +8,7 @@
 
 #include "base/errors.hpp"
 #include "sampling/walks/methods.hpp"
-#include "storage/erasure/marks.hpp"
+#include "storage/erasure/id_hasher.hpp"
 #include "storage/schema/schema.hpp"
 #include "storage/schema/views.hpp"
 #include "storage/walk/stored_walk.hpp"
@@ -29,7 +29,7 @@ FixedSettings network_settings(const Config& config) {
           {"mock.mutual", fmt::to_string(config.mock && config.mock->mutual)}};
 }
 
-FixedSettings walk_settings(const Config& config, const NetworkSetup& setup, const Marker& marker) {
+FixedSettings walk_settings(const Config& config, const NetworkSetup& setup, const IdHasher& hash_id) {
   std::string seeds;
   for (const Seed& seed : setup.seeds) {
     seeds += fmt::format("{}{}\n", seed.reference.kind == Reference::Kind::handle ? "@" : "", seed.reference.text);
@@ -37,7 +37,7 @@ FixedSettings walk_settings(const Config& config, const NetworkSetup& setup, con
   const Tuning& tuning = config.walk.tuning;
   return {
       {"walk.method", std::string{name_of(config.walk.method)}},
-      {"walk.seeds", seeds.empty() ? "none" : fmt::format("{} with hash {:016x}", setup.seeds.size(), marker(seeds))},
+      {"walk.seeds", seeds.empty() ? "none" : fmt::format("{} with hash {:016x}", setup.seeds.size(), hash_id(seeds))},
       {"walk.id_ranges", fmt::format("{}", config.id_ranges)},
       {"walk.cost_reduction", fmt::to_string(tuning.cost_reduction)},
       {"walk.known_degrees", tuning.known_degrees == KnownDegrees::live ? "live" : "epochs"},
@@ -93,7 +93,7 @@ CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSe
   } else {
     db.exec("DELETE FROM probe; DELETE FROM meta WHERE name = 'extent'");
   }
-  settings.merge(walk_settings(config, setup, Marker(db)));
+  settings.merge(walk_settings(config, setup, IdHasher(db)));
 
   CrawlRecord record = old.value_or(CrawlRecord{.created_at = now});
   if (old && count_visits(db) > 0) {

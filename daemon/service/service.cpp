@@ -14,8 +14,8 @@
 #include "daemon/service/crawl_site.hpp"
 #include "daemon/service/monitor.hpp"
 #include "daemon/service/refresher.hpp"
-#include "results/estimates/findings.hpp"
 #include "sampling/walks/methods.hpp"
+#include "storage/findings/findings.hpp"
 #include "storage/walk/stored_walk.hpp"
 
 namespace saunter {

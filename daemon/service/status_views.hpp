@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "results/estimates/findings.hpp"
+#include "storage/findings/findings.hpp"
 #include "storage/walk/crawl_record.hpp"
 
 namespace saunter {

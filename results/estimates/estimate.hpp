@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "results/estimates/findings.hpp"
+#include "storage/findings/findings.hpp"
 
 namespace saunter {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "results/crawl_reader.hpp"
-#include "results/estimates/findings.hpp"
+#include "storage/findings/findings.hpp"
 
 namespace saunter {
 

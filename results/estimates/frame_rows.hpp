@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "results/crawl_reader.hpp"
-#include "results/estimates/findings.hpp"
+#include "storage/findings/findings.hpp"
 
 namespace saunter {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "results/estimates/findings.hpp"
+#include "storage/findings/findings.hpp"
 #include "storage/walk/crawl_record.hpp"
 
 namespace saunter {

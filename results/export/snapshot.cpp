@@ -6,9 +6,9 @@
 
 #include "base/errors.hpp"
 #include "results/crawl_reader.hpp"
-#include "results/estimates/findings.hpp"
 #include "results/estimates/refresh.hpp"
 #include "results/render/output_file.hpp"
+#include "storage/findings/findings.hpp"
 #include "storage/schema/schema.hpp"
 #include "storage/schema/views.hpp"
 #include "storage/sqlite/crawl_lock.hpp"

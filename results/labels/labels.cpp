@@ -8,10 +8,10 @@
 #include "base/ascii.hpp"
 #include "base/errors.hpp"
 #include "results/crawl_reader.hpp"
-#include "results/estimates/findings.hpp"
 #include "results/labels/label_values.hpp"
 #include "results/render/document.hpp"
-#include "storage/erasure/marks.hpp"
+#include "storage/erasure/id_hasher.hpp"
+#include "storage/findings/findings.hpp"
 #include "storage/schema/views.hpp"
 #include "storage/sqlite/sql.hpp"
 
@@ -23,7 +23,7 @@ constexpr std::size_t most_label_columns = 500;
 // Finds the drawn account that a row of the sheet is about.
 class DrawnDirectory {
  public:
-  explicit DrawnDirectory(const SQLite::Database& db) : db_(db), marker_(db) {
+  explicit DrawnDirectory(const SQLite::Database& db) : db_(db), hash_id_(db) {
     Sql{db, "SELECT key, id, lower(handle) FROM drawn JOIN account ON key = account WHERE id IS NOT NULL"}.each_row(
         [&](const Sql& row) {
           by_id_.emplace(row.text(1), row.whole<AccountKey>(0));
@@ -58,12 +58,12 @@ class DrawnDirectory {
 
   bool is_erased(const std::string& id) const {
     bool found = false;
-    Sql{db_, "SELECT 1 FROM account WHERE mark = ?"}.with(marker_(id)).each_row([&](const Sql&) { found = true; });
+    Sql{db_, "SELECT 1 FROM account WHERE mark = ?"}.with(hash_id_(id)).each_row([&](const Sql&) { found = true; });
     return found;
   }
 
   const SQLite::Database& db_;
-  Marker marker_;
+  IdHasher hash_id_;
   std::map<std::string, AccountKey, std::less<>> by_id_;
   std::multimap<std::string, AccountKey, std::less<>> by_handle_;
 };

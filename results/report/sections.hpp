@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "results/crawl_reader.hpp"
-#include "results/estimates/findings.hpp"
 #include "results/render/document.hpp"
 #include "sampling/walks/trace.hpp"
+#include "storage/findings/findings.hpp"
 
 namespace saunter {
 

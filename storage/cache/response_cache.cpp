@@ -35,7 +35,7 @@ std::optional<AccountKey> first_key(Sql& query) {
 
 ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
     : db_(db),
-      marker_(db),
+      hash_id_(db),
       graph_(db, max_degree),
       select_account_(db, "SELECT id, handle, followers, following FROM account WHERE key = ?"),
       select_list_(db, "SELECT outcome, length, cursor, restarts FROM list WHERE account = ? AND direction = ?"),
@@ -47,7 +47,7 @@ ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
       write_probe_(db, "REPLACE INTO probe VALUES (?, ?)") {
   BlockVector<std::uint64_t> marks;
   graph_.load_profiles(db, [&](const Sql& row) {
-    marks.push_back(graph_.is_anonymous(key_at(marks.size())) ? row.whole<std::uint64_t>(0) : marker_(row.text(0)));
+    marks.push_back(graph_.is_anonymous(key_at(marks.size())) ? row.whole<std::uint64_t>(0) : hash_id_(row.text(0)));
   });
   index_ = AccountIndex(std::move(marks));
 }
@@ -90,7 +90,7 @@ std::optional<AccountKey> ResponseCache::proven_list(Direction direction, std::u
 
 void ResponseCache::exclude(const std::vector<std::string>& ids, std::set<std::string> handles) {
   for (const std::string& id : ids) {
-    excluded_marks_.insert(marker_(id));
+    excluded_marks_.insert(hash_id_(id));
     if (const auto stored = find(id)) erase(*stored, AccountState::excluded);
   }
   excluded_handles_ = std::move(handles);
@@ -108,17 +108,17 @@ bool ResponseCache::has_excluded_handle(const AccountRecord& record) const {
 void ResponseCache::erase(AccountKey key, AccountState state) {
   if (graph_.is_anonymous(key)) return;
   graph_.set_profile(key, state, std::nullopt);
-  changes_.emplace_back([=, this] { erase_account(db_, key, state, marker_(account(key).id)); });
+  changes_.emplace_back([=, this] { erase_account(db_, key, state, hash_id_(account(key).id)); });
 }
 
 AccountKey ResponseCache::put_account(AccountRecord record, WallTime now) {
-  const std::uint64_t mark = marker_(record.id);
+  const std::uint64_t mark = hash_id_(record.id);
   return put_marked(mark, std::move(record), now);
 }
 
 std::vector<AccountKey> ResponseCache::put_accounts(std::vector<AccountRecord> records, WallTime now) {
   std::vector<std::uint64_t> marks(records.size());
-  std::ranges::transform(records, marks.begin(), std::ref(marker_), &AccountRecord::id);
+  std::ranges::transform(records, marks.begin(), std::ref(hash_id_), &AccountRecord::id);
   index_.prefetch(marks);
   std::vector<AccountKey> keys(records.size());
   for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = put_marked(marks[i], std::move(records[i]), now);

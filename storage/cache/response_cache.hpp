@@ -9,7 +9,7 @@
 
 #include "storage/cache/account_index.hpp"
 #include "storage/cache/cached_graph.hpp"
-#include "storage/erasure/marks.hpp"
+#include "storage/erasure/id_hasher.hpp"
 
 namespace saunter {
 
@@ -34,8 +34,8 @@ class ResponseCache {
 
   CachedGraph& graph() { return graph_; }
   std::size_t size() const { return graph_.size(); }
-  std::optional<AccountKey> find(std::string_view id) const { return index_.find(marker_(id)); }
-  std::uint64_t mark_of(std::uint64_t position) const { return marker_(fmt::format_int(position).c_str()); }
+  std::optional<AccountKey> find(std::string_view id) const { return index_.find(hash_id_(id)); }
+  std::uint64_t mark_of(std::uint64_t position) const { return hash_id_(fmt::format_int(position).c_str()); }
   std::optional<AccountKey> find_handle(const std::string& lower_case_handle);
   StoredAccount account(AccountKey account);
   std::optional<ListState> list(AccountKey account, Direction direction);
@@ -82,7 +82,7 @@ class ResponseCache {
   void erase(AccountKey key, AccountState state);
 
   SQLite::Database& db_;
-  Marker marker_;
+  IdHasher hash_id_;
   AccountIndex index_;
   CachedGraph graph_;
   std::set<std::uint64_t> excluded_marks_;

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "storage/erasure/marks.hpp"
+#include "storage/erasure/id_hasher.hpp"
 #include "storage/schema/cache_tables.hpp"
 #include "storage/schema/finding_tables.hpp"
 #include "storage/schema/third_format.hpp"
@@ -17,7 +17,7 @@ void create_oldest_format(SQLite::Database& db) {
   db.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, oldest_format));
   db.exec(cache_tables);
   db.exec(finding_tables);
-  Marker::create_key(db);
+  IdHasher::create_key(db);
 }
 
 }  // namespace

@@ -13,10 +13,10 @@
 #include "daemon/io/signals.hpp"
 #include "daemon/service/service.hpp"
 #include "lab/generators/generators.hpp"
-#include "results/estimates/findings.hpp"
 #include "results/render/document.hpp"
 #include "results/render/output_file.hpp"
 #include "results/report/report.hpp"
+#include "storage/findings/findings.hpp"
 
 namespace saunter {
 namespace {

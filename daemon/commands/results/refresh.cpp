@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "daemon/commands/all.hpp"
-#include "results/estimates/findings.hpp"
+#include "storage/findings/findings.hpp"
 
 namespace saunter {
 namespace {

@@ -11,9 +11,9 @@ namespace saunter {
 
 // SipHash of an id under the database's own random key. It recognises an account without naming it. A row of
 // `account` that has this as its `mark`, an anonymous state and no id keeps that account from being stored again.
-class Marker {
+class IdHasher {
  public:
-  explicit Marker(const SQLite::Database& db);
+  explicit IdHasher(const SQLite::Database& db);
   static void create_key(SQLite::Database& db);
 
   std::uint64_t operator()(std::string_view id) const;

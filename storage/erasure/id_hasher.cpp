@@ -1,4 +1,4 @@
-#include "storage/erasure/marks.hpp"
+#include "storage/erasure/id_hasher.hpp"
 
 #include <fmt/core.h>
 #include <sodium.h>
@@ -8,7 +8,7 @@
 
 namespace saunter {
 
-Marker::Marker(const SQLite::Database& db) {
+IdHasher::IdHasher(const SQLite::Database& db) {
   const std::string hex = read_meta(db, "mark_key").value_or("");
   if (hex.size() != 2 * key_.size() ||
       sodium_hex2bin(key_.data(), key_.size(), hex.data(), hex.size(), nullptr, nullptr, nullptr) != 0) {
@@ -16,11 +16,11 @@ Marker::Marker(const SQLite::Database& db) {
   }
 }
 
-void Marker::create_key(SQLite::Database& db) {
+void IdHasher::create_key(SQLite::Database& db) {
   db.exec(fmt::format("INSERT INTO meta VALUES ('mark_key', hex(randomblob({})))", crypto_shorthash_KEYBYTES));
 }
 
-std::uint64_t Marker::operator()(std::string_view id) const {
+std::uint64_t IdHasher::operator()(std::string_view id) const {
   std::array<unsigned char, crypto_shorthash_BYTES> hash{};
   crypto_shorthash(hash.data(), reinterpret_cast<const unsigned char*>(id.data()), id.size(), key_.data());
   return std::bit_cast<std::uint64_t>(hash);

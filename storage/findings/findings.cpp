@@ -1,4 +1,4 @@
-#include "results/estimates/findings.hpp"
+#include "storage/findings/findings.hpp"
 
 #include <fmt/core.h>
 
