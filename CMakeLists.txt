@@ -66,6 +66,16 @@ target_compile_definitions(base PUBLIC SAUNTER_VERSION="${PROJECT_VERSION}")
 # The statistical tests take millions of steps, so the walks are optimised in every kind of build.
 target_compile_options(sampling PRIVATE -O2)
 
+# Compiled alone, a source spends most of its time on these. The project's own headers are left out, so that each
+# source still has to include those that it needs.
+if(NOT CMAKE_UNITY_BUILD)
+  set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span> <string>
+                     <variant> <vector> <fmt/format.h> <boost/unordered/unordered_flat_map.hpp>)
+  foreach(folder sampling adapters config storage results lab daemon)
+    target_precompile_headers(${folder} PRIVATE ${common_headers})
+  endforeach()
+endif()
+
 add_executable(saunter daemon/main.cpp)
 target_link_libraries(saunter PRIVATE daemon CLI11::CLI11)
 

@@ -13,8 +13,8 @@ constexpr std::uint32_t count_ones(std::uint64_t word) {
   return static_cast<std::uint32_t>(((word + (word >> 4)) & 0x0F0F'0F0F'0F0F'0F0F) * 0x0101'0101'0101'0101 >> 56);
 }
 
-// The place of the one that has `rank` ones below it.
-constexpr std::uint32_t place_of_one(std::uint64_t word, std::uint32_t rank) {
+// The index of the one that has `rank` ones below it.
+constexpr std::uint32_t index_of_one(std::uint64_t word, std::uint32_t rank) {
   for (; rank > 0; --rank) word &= word - 1;
   return static_cast<std::uint32_t>(std::countr_zero(word));
 }

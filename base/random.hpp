@@ -4,7 +4,7 @@
 
 namespace saunter {
 
-// SplitMix64 (Steele, Lea and Flood 2014), with our own bounded draws: the standard distributions differ between
+// SplitMix64 (Steele, Lea and Flood 2014), with our own bounded numbers: the standard distributions differ between
 // libraries, and a stored crawl must go on alike everywhere.
 class Rng {
  public:
@@ -13,7 +13,7 @@ class Rng {
   };
 
   explicit Rng(std::uint64_t seed) : state_(mix(seed + gamma)) {}
-  // Independent numbers for each place in each stream, such as a walker's step: one tried again draws the same.
+  // Independent numbers for each position in each stream, such as a walker's step: one tried again gets the same.
   Rng(Stream stream, std::uint64_t position) : state_(mix(stream.key + position * gamma)) {}
   Rng(std::uint64_t seed, std::uint64_t number, std::uint64_t position) : Rng(stream(seed, number), position) {}
 

@@ -53,31 +53,31 @@ std::string_view entry_in(std::string_view cell) {
 }
 
 struct AccountColumn {
-  std::size_t place = 0;
+  std::size_t index = 0;
   Holding holding = Holding::anything;
 };
 
 // An "id" column that runs 1, 2, 3 beside a column of handles numbers the rows.
-bool numbers_the_rows(std::span<const TableRow> rows, std::size_t place) {
-  std::uint64_t expected = !rows.empty() && rows.front().cells[place] == "0" ? 0 : 1;
-  return std::ranges::all_of(rows, [&](const TableRow& row) { return parse_whole(row.cells[place]) == expected++; });
+bool numbers_the_rows(std::span<const TableRow> rows, std::size_t index) {
+  std::uint64_t expected = !rows.empty() && rows.front().cells[index] == "0" ? 0 : 1;
+  return std::ranges::all_of(rows, [&](const TableRow& row) { return parse_whole(row.cells[index]) == expected++; });
 }
 
 std::vector<AccountColumn> headed_columns(const TableFile& table, std::span<const TableRow> rows) {
   std::vector<AccountColumn> columns;
-  for (std::size_t place = 0; place < table.headings().size(); ++place) {
-    if (const auto holding = holding_under(table.headings()[place])) columns.push_back({place, *holding});
+  for (std::size_t index = 0; index < table.headings().size(); ++index) {
+    if (const auto holding = holding_under(table.headings()[index])) columns.push_back({index, *holding});
   }
   if (columns.size() > 1) {
     std::erase_if(columns, [&](AccountColumn column) {
-      return table.headings()[column.place] == "id" && numbers_the_rows(rows, column.place);
+      return table.headings()[column.index] == "id" && numbers_the_rows(rows, column.index);
     });
   }
   std::ranges::stable_sort(columns, {}, &AccountColumn::holding);
   if (columns.size() > 1 && columns[0].holding == columns[1].holding) {
     table.fail(table.heading_line(),
                fmt::format("both {} and {} could hold the accounts; rename or remove one",
-                           table.headings()[columns[0].place], table.headings()[columns[1].place]));
+                           table.headings()[columns[0].index], table.headings()[columns[1].index]));
   }
   return columns;
 }
@@ -87,12 +87,12 @@ AccountColumn unheaded_column(const TableFile& table, std::span<const TableRow> 
   const auto& widest = *std::ranges::max_element(rows, {}, [](const TableRow& row) { return row.cells.size(); });
   std::vector<std::size_t> used(widest.cells.size()), words(used), marked(used);
   for (const TableRow& row : rows) {
-    for (std::size_t place = 0; place < row.cells.size(); ++place) {
-      const std::string_view entry = entry_in(row.cells[place]);
+    for (std::size_t index = 0; index < row.cells.size(); ++index) {
+      const std::string_view entry = entry_in(row.cells[index]);
       if (entry.empty()) continue;
-      ++used[place];
-      if (entry.find(' ') == std::string_view::npos) ++words[place];
-      if (is_marked_as_account(entry)) ++marked[place];
+      ++used[index];
+      if (entry.find(' ') == std::string_view::npos) ++words[index];
+      if (is_marked_as_account(entry)) ++marked[index];
     }
   }
   for (const auto* counts : {&marked, &words, &used}) {
@@ -119,8 +119,8 @@ void refuse_accounts_among_titles(const TableFile& table) {
 }
 
 NamedAccount account_in(const TableFile& table, const TableRow& row, std::span<const AccountColumn> columns) {
-  for (const auto [place, holding] : columns) {
-    const std::string_view entry = entry_in(row.cells[place]);
+  for (const auto [index, holding] : columns) {
+    const std::string_view entry = entry_in(row.cells[index]);
     if (entry.empty()) continue;
     const std::string word = heading_name(entry);
     if (!is_marked_as_account(entry) && (holding_under(word) || word == "total" || word == "name")) {
@@ -128,14 +128,14 @@ NamedAccount account_in(const TableFile& table, const TableRow& row, std::span<c
                                        "url, or put @ before it if it is a handle",
                                        shown(entry)));
     }
-    NamedAccount account{.text = std::string{entry}, .origin = table.place(row.line)};
+    NamedAccount account{.text = std::string{entry}, .origin = table.origin(row.line)};
     if (holding == Holding::id) account.column = NamedAccount::Column::id;
     if (holding == Holding::handle) account.column = NamedAccount::Column::handle;
     refuse_spoilt_id(account);
     return account;
   }
   table.fail(row.line, fmt::format("names no account under {}; fill that cell or remove the row",
-                                   table.headings()[columns.front().place]));
+                                   table.headings()[columns.front().index]));
 }
 
 // A spreadsheet keeps 15 digits of a number. One id can end in zeros by chance, but not all of them.

@@ -48,16 +48,16 @@ NodeTable::NodeTable(std::string name, std::string_view text) : name_(std::move(
   if (table.headings().size() > node_column_limit) {
     table.fail(table.heading_line(), fmt::format("has more than the limit of {} columns", node_column_limit));
   }
-  std::vector<std::size_t> places;
-  for (std::size_t place = 0; place < table.headings().size(); ++place) {
-    if (place == *id_column || table.headings()[place].empty()) continue;
-    places.push_back(place);
-    columns_.push_back({table.headings()[place], {}});
+  std::vector<std::size_t> indexes;
+  for (std::size_t index = 0; index < table.headings().size(); ++index) {
+    if (index == *id_column || table.headings()[index].empty()) continue;
+    indexes.push_back(index);
+    columns_.push_back({table.headings()[index], {}});
   }
   while (const TableRow* row = table.next()) {
     ids_.push_back(table.node_id(*id_column));
     lines_.push_back(row->line);
-    for (std::size_t i = 0; i < places.size(); ++i) columns_[i].cells.push_back(row->cells[places[i]]);
+    for (std::size_t i = 0; i < indexes.size(); ++i) columns_[i].cells.push_back(row->cells[indexes[i]]);
   }
 }
 

@@ -114,10 +114,10 @@ std::uint64_t TableFile::node_id(std::size_t column) const {
   return *id;
 }
 
-std::string TableFile::place(std::size_t line) const { return fmt::format("{}:{}", name_, line); }
+std::string TableFile::origin(std::size_t line) const { return fmt::format("{}:{}", name_, line); }
 
 void TableFile::fail(std::size_t line, std::string_view cause) const {
-  throw UsageError(fmt::format("{}: {}", place(line), cause));
+  throw UsageError(fmt::format("{}: {}", origin(line), cause));
 }
 
 // The separator is the one that gives the most headings or, where none gives any, the most cells in the first row.

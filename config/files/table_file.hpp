@@ -46,7 +46,7 @@ class TableFile {
   // and no other comes twice.
   const std::vector<std::string>& headings() const { return headings_.cells; }
   std::size_t heading_line() const { return headings_.line; }
-  // The place of the first of these names that is a heading.
+  // The index of the first of these names that is a heading.
   std::optional<std::size_t> column(std::initializer_list<std::string_view> names) const;
   // The rows above the headings.
   const std::vector<TableRow>& titles() const { return titles_; }
@@ -61,7 +61,7 @@ class TableFile {
   // The text that `next` has not reached, for a caller that can scan it faster.
   std::string_view unread() const { return unread_; }
 
-  std::string place(std::size_t line) const;  // "seeds.csv:4"
+  std::string origin(std::size_t line) const;  // "seeds.csv:4"
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
 
  private:

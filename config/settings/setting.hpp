@@ -38,7 +38,7 @@ struct Setting {
   Money money(double least) const;
   // A date means its first moment in UTC.
   WallTime time() const;
-  // The place of the value among `choices`.
+  // The index of the value among `choices`.
   std::size_t choice(std::span<const std::string_view> choices) const;
   // A bare value is split at its commas.
   std::vector<Setting> list() const;
@@ -57,7 +57,7 @@ struct Settings {
 Settings parse_settings(const std::filesystem::path& file, std::string_view text,
                         std::span<const std::string> overrides);
 
-// A value as --set gives it: TOML, or else the text itself. `place` gives the key, origin and folder.
-Setting parse_bare_value(const std::string& text, Setting place);
+// A value as --set gives it: TOML, or else the text itself. `setting` gives the key, origin and folder.
+Setting parse_bare_value(const std::string& text, Setting setting);
 
 }  // namespace saunter

@@ -18,14 +18,14 @@ std::string toml_text(const Value& value) {
   return (std::ostringstream{} << value).str();
 }
 
-// `place` gives the key, origin and folder.
-Setting setting_from(const toml::node& node, Setting place, const std::filesystem::path* file) {
+// `setting` gives the key, origin and folder.
+Setting setting_from(const toml::node& node, Setting setting, const std::filesystem::path* file) {
   using enum Setting::Type;
-  if (file != nullptr) place.origin = fmt::format("{}:{}", file->string(), node.source().begin.line);
+  if (file != nullptr) setting.origin = fmt::format("{}:{}", file->string(), node.source().begin.line);
   const auto with = [&](Setting::Type type, std::string value) {
-    place.type = type;
-    place.value = std::move(value);
-    return std::move(place);
+    setting.type = type;
+    setting.value = std::move(value);
+    return std::move(setting);
   };
   if (const auto* given = node.as_string()) return with(text, given->get());
   if (const auto* given = node.as_integer()) return with(whole, fmt::to_string(given->get()));
@@ -35,8 +35,8 @@ Setting setting_from(const toml::node& node, Setting place, const std::filesyste
   if (const auto* given = node.as_date_time()) return with(time, toml_text(given->get()));
   if (!node.is_array()) return with(other, "");
   std::vector<Setting> items;
-  for (const toml::node& item : *node.as_array()) items.push_back(setting_from(item, place, file));
-  place.items = std::move(items);
+  for (const toml::node& item : *node.as_array()) items.push_back(setting_from(item, setting, file));
+  setting.items = std::move(items);
   return with(list, "");
 }
 
@@ -56,8 +56,8 @@ void add_override(const std::string& given, Settings& settings) {
   if (key.empty() || text.empty() || text.starts_with('=')) {
     throw UsageError("--set takes KEY=VALUE, such as --set budget.requests=5000");
   }
-  const Setting place{.key = key, .origin = "--set " + key, .folder = std::filesystem::current_path()};
-  add_setting(parse_bare_value(text, place), settings);
+  const Setting setting{.key = key, .origin = "--set " + key, .folder = std::filesystem::current_path()};
+  add_setting(parse_bare_value(text, setting), settings);
 }
 
 std::string_view fix_for_line(std::string_view line) {
@@ -92,19 +92,19 @@ toml::table parse_toml(const std::filesystem::path& file, std::string_view text)
 
 }  // namespace
 
-Setting parse_bare_value(const std::string& text, Setting place) {
+Setting parse_bare_value(const std::string& text, Setting setting) {
   const bool is_delimited = text.starts_with('"') || text.starts_with('\'') || text.starts_with('[');
   try {
     const toml::table table = toml::parse("value = " + text);
-    place = setting_from(*table.get("value"), place, nullptr);
-    if (!is_delimited) place.bare = text;
+    setting = setting_from(*table.get("value"), setting, nullptr);
+    if (!is_delimited) setting.bare = text;
   } catch (const toml::parse_error&) {
-    place.type = Setting::Type::text;
-    place.value = text;
+    setting.type = Setting::Type::text;
+    setting.value = text;
     // A shell takes the quotes out of ["a","b"].
-    place.bare = text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2) : text;
+    setting.bare = text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2) : text;
   }
-  return place;
+  return setting;
 }
 
 Settings parse_settings(const std::filesystem::path& file, std::string_view text,

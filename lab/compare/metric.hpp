@@ -107,7 +107,7 @@ constexpr const MetricInfo& info_of(Metric metric) { return metric_infos[static_
 // Where a value belongs: which curve, and where on it.
 struct Point {
   Metric metric = Metric::steps;
-  std::uint16_t attribute = 0;  // for `categories`: its place among the truth's
+  std::uint16_t attribute = 0;  // for `categories`: its index among the truth's
   Along along = Along::end;
   double at = 0;
 

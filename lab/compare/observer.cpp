@@ -28,8 +28,8 @@ void add_assortativity_cdf(const Truth& truth, std::span<const double> sorted, s
   const double low = std::min(truth.assortativity[tail], 0.0);
   const double high = std::max(truth.assortativity[truth.assortativity.size() - 1 - tail], 0.0);
   const double spacing = high > low ? (high - low) / 30 : 0.01;
-  for (auto place = std::lround(low / spacing) - 5; place <= std::lround(high / spacing) + 5; ++place) {
-    const double at = static_cast<double>(place) * spacing;
+  for (auto tick = std::lround(low / spacing) - 5; tick <= std::lround(high / spacing) + 5; ++tick) {
+    const double at = static_cast<double>(tick) * spacing;
     measurements.push_back({{Metric::assortativity_cdf, 0, Along::assortativity, at}, share_up_to(sorted, at)});
   }
 }

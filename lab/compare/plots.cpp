@@ -77,9 +77,9 @@ bool is_worth_a_plot(const Point& curve) {
 Plot curve_plot(const Outcome& outcome, const Point& curve) {
   Plot plot{.x = {.label = std::string{info_of(curve.along).label}, .log = curve.along != Along::assortativity},
             .y = metric_axis(outcome, curve)};
-  for (std::size_t place = 0; place < outcome.standings.size(); ++place) {
-    const Standing& standing = outcome.standings[place];
-    Series series{.name = standing.contender.name, .colour = place};
+  for (std::size_t index = 0; index < outcome.standings.size(); ++index) {
+    const Standing& standing = outcome.standings[index];
+    Series series{.name = standing.contender.name, .colour = index};
     for (const auto& [point, spread] : standing.spreads) {
       if (Point{point.metric, point.attribute, point.along} == curve)
         add_spread(series, point.at, point.metric, spread);

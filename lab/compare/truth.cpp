@@ -11,7 +11,7 @@
 namespace saunter::comparison {
 namespace {
 
-// The distinct values in ascending order, and each value's place among them.
+// The distinct values in ascending order, and each value's rank among them.
 template <class Value>
 std::pair<std::vector<Value>, std::vector<std::uint32_t>> rank_values(const std::vector<Value>& values) {
   const boost::unordered_flat_set<Value> seen(values.begin(), values.end());

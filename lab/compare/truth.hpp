@@ -39,7 +39,7 @@ struct Truth {
   double mean_degree = 0;
   double mean_followers = 0;
   std::vector<std::uint32_t> follower_values;  // distinct and ascending
-  std::vector<std::uint32_t> follower_ranks;   // each account's place among them
+  std::vector<std::uint32_t> follower_ranks;   // each account's index among them
   std::vector<double> follower_cdf;            // at each of them
   const std::vector<std::int32_t>* labels = nullptr;
   double label_share = 0;

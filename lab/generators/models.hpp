@@ -32,13 +32,13 @@ inline Graph numbered(std::size_t accounts, std::vector<Follow> follows, bool mu
   return {std::move(ids), std::move(follows), mutual};
 }
 
-inline double draw_normal(Rng& rng) {
+inline double random_normal(Rng& rng) {
   const double radius = std::sqrt(-2 * std::log(1 - rng.unit()));
   return radius * std::cos(2 * std::numbers::pi * rng.unit());
 }
 
 // In [least, most), with a density proportional to x^-exponent.
-inline double draw_power_law(Rng& rng, double least, double most, double exponent) {
+inline double random_power_law(Rng& rng, double least, double most, double exponent) {
   const double power = 1 - exponent;
   return least * std::pow(1 - rng.unit() * (1 - std::pow(most / least, power)), 1 / power);
 }

@@ -50,7 +50,7 @@ std::vector<Follow> connected(std::size_t accounts, std::vector<Follow> ties, Rn
 
 std::vector<Follow> gaussian_community(std::size_t accounts, double mean, Rng& rng) {
   std::vector<double> degrees(accounts);
-  for (double& degree : degrees) degree = std::max(1.0, mean + mean / 4 * draw_normal(rng));
+  for (double& degree : degrees) degree = std::max(1.0, mean + mean / 4 * random_normal(rng));
   return connected(accounts, pair_ends(degrees, rng), rng);
 }
 
@@ -58,10 +58,10 @@ Graph with_paper_attributes(Graph graph, Rng& rng) {
   auto& gaussian = graph.attributes["g_attribute"];
   auto& skewed = graph.attributes["p_attribute"];
   while (gaussian.size() < graph.size()) {
-    const auto category = std::lround((attribute_categories + 1) / 2.0 + 30 * draw_normal(rng));
+    const auto category = std::lround((attribute_categories + 1) / 2.0 + 30 * random_normal(rng));
     if (category < 1 || category > attribute_categories) continue;
     gaussian.push_back(static_cast<std::int32_t>(category));
-    skewed.push_back(static_cast<std::int32_t>(draw_power_law(rng, 1, attribute_categories + 1, 1.5)));
+    skewed.push_back(static_cast<std::int32_t>(random_power_law(rng, 1, attribute_categories + 1, 1.5)));
   }
   return graph;
 }
@@ -91,7 +91,7 @@ Graph power_law(std::size_t accounts, double mean_ties, double exponent, Rng& rn
   // Degrees end near sqrt(all ends), above which a graph without repeats cannot be paired at random.
   const double spread = std::max(2.0, 3 * std::sqrt(static_cast<double>(accounts) / mean_ties));
   std::vector<double> degrees(accounts);
-  for (double& degree : degrees) degree = draw_power_law(rng, 1, spread, exponent);
+  for (double& degree : degrees) degree = random_power_law(rng, 1, spread, exponent);
   const double scale = mean_ties * static_cast<double>(accounts) / std::accumulate(degrees.begin(), degrees.end(), 0.0);
   for (double& degree : degrees) degree *= scale;
   return with_paper_attributes(numbered(accounts, connected(accounts, pair_ends(degrees, rng), rng), true), rng);

@@ -55,7 +55,7 @@ class SocialModel {
     for (AccountKey& celebrity : celebrities_) celebrity = key_at(rng_.below(shape.accounts));
   }
 
-  std::vector<Follow> draw_follows() {
+  std::vector<Follow> make_follows() {
     const auto accounts = static_cast<double>(shape_.accounts);
     const double wanted = accounts * shape_.degree / 2;
     // Everyone makes one follow, and the rest are shared out by activity.
@@ -73,9 +73,9 @@ class SocialModel {
 
   void add_attributes(Graph& graph) {
     auto& labels = graph.attributes["label"];
-    auto& places = graph.attributes["community"];
+    auto& communities = graph.attributes["community"];
     for (const Community& home : communities_) {
-      places.resize(home.first + home.size, static_cast<std::int32_t>(&home - communities_.data()));
+      communities.resize(home.first + home.size, static_cast<std::int32_t>(&home - communities_.data()));
       for (std::size_t account = home.first; account < home.first + home.size; ++account) {
         const auto degree = static_cast<double>(graph.slots(key_at(account)).size());
         const double odds = std::exp(home.label_log_odds) * std::sqrt(degree / shape_.degree);
@@ -89,14 +89,14 @@ class SocialModel {
     const double least = std::max(50.0, 4 * shape_.degree);
     const double most = std::clamp(static_cast<double>(shape_.accounts) / 10, 2 * least, std::max(2 * least, 50'000.0));
     Community home{.first = activity_.size()};
-    home.size = std::min(round_at_random(rng_, draw_power_law(rng_, least, most, 1.8)), shape_.accounts - home.first);
-    home.liveliness = std::exp(0.35 * draw_normal(rng_));
-    home.label_log_odds = -1 + draw_normal(rng_);
+    home.size = std::min(round_at_random(rng_, random_power_law(rng_, least, most, 1.8)), shape_.accounts - home.first);
+    home.liveliness = std::exp(0.35 * random_normal(rng_));
+    home.label_log_odds = -1 + random_normal(rng_);
     const auto members = std::span{members_}.subspan(home.first, home.size);
     for (Member& member : members) {
       // Log-normal, like measured follower counts, and higher for those who follow many.
-      const double engagement = draw_normal(rng_);
-      member.fame = static_cast<float>(std::exp(0.9 * engagement + 1.1 * draw_normal(rng_) - 1));
+      const double engagement = random_normal(rng_);
+      member.fame = static_cast<float>(std::exp(0.9 * engagement + 1.1 * random_normal(rng_) - 1));
       activity_.push_back(static_cast<float>(home.liveliness * std::exp(1.2 * engagement)));
     }
     build_alias_table(members, home.first);
@@ -157,7 +157,7 @@ class SocialModel {
 
 Graph social(const SocialShape& shape, bool mutual, Rng& rng) {
   SocialModel model{shape, rng};
-  Graph graph = numbered(shape.accounts, model.draw_follows(), mutual);
+  Graph graph = numbered(shape.accounts, model.make_follows(), mutual);
   model.add_attributes(graph);
   return graph;
 }

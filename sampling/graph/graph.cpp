@@ -5,22 +5,24 @@
 #include <numeric>
 
 #include "base/errors.hpp"
+#include "base/invariant.hpp"
 
 namespace saunter {
 
 Graph::Graph(std::vector<std::uint64_t> ids, std::vector<Follow> follows, bool mutual)
     : ids_(std::move(ids)), offsets_(2 * ids_.size() + 1) {
+  invariant(std::ranges::is_sorted(ids_), "a graph's ids ascend");
   if (follows.size() > std::numeric_limits<std::uint32_t>::max() / 4) {
     throw UsageError("a graph can have at most 1,000 million follows");
   }
-  const auto each_slot = [&](auto place) {
+  const auto each_slot = [&](auto take) {
     for (const auto [source, target] : follows) {
       if (source == target) continue;
-      place(2 * index_of(target), source);
-      place(2 * index_of(source) + 1, target);
+      take(2 * index_of(target), source);
+      take(2 * index_of(source) + 1, target);
       if (!mutual) continue;
-      place(2 * index_of(source), target);
-      place(2 * index_of(target) + 1, source);
+      take(2 * index_of(source), target);
+      take(2 * index_of(target) + 1, source);
     }
   };
   each_slot([&](std::size_t list, AccountKey) { ++offsets_[list]; });

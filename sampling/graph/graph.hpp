@@ -20,7 +20,7 @@ struct Follow {
 // A whole network whose truth is known: what the mock serves and `compare` walks.
 class Graph {
  public:
-  // `ids` ascend, and an account's key is its place among them. Repeats and self-follows are dropped. With `mutual`,
+  // `ids` ascend, and an account's key is its index among them. Repeats and self-follows are dropped. With `mutual`,
   // each follow is also returned.
   Graph(std::vector<std::uint64_t> ids, std::vector<Follow> follows, bool mutual);
 

@@ -36,9 +36,9 @@ class GraphView {
   virtual bool profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) = 0;
   // Also makes the account's own profile known. The slots last until the next `release`.
   virtual std::optional<Neighbours> neighbours(AccountKey account) = 0;
-  // The account at this place in an endless sequence of independent uniform draws, with its profile known. It is
-  // `counted`, but may be a dead end or have no follows. Asking for a place pays for all before it.
-  virtual std::optional<AccountKey> draw(std::uint64_t place) = 0;
+  // The account with this number in an endless sequence of independent uniform draws, with its profile known. It is
+  // `counted`, but may be a dead end or have no follows. Asking for one pays for all before it.
+  virtual std::optional<AccountKey> draw(std::uint64_t number) = 0;
   // Says that no slots handed out so far are still in use, so that their memory can be reused.
   virtual void release() {}
 };

@@ -84,8 +84,8 @@ void MemoryGraph::pay_for_list(AccountKey account) {
   for (const AccountKey far : list.slots) known_[index_of(far)] = std::max(known_[index_of(far)], Known::profile);
 }
 
-std::optional<AccountKey> MemoryGraph::draw(std::uint64_t place) {
-  while (draws_.size() <= place) {
+std::optional<AccountKey> MemoryGraph::draw(std::uint64_t number) {
+  while (draws_.size() <= number) {
     if (served_.size() == 0 || (draws_.empty() && probes_ > 100 * served_.size())) {
       throw UsageError("the graph has no account that can be drawn");
     }
@@ -95,7 +95,7 @@ std::optional<AccountKey> MemoryGraph::draw(std::uint64_t place) {
     known_[index_of(account)] = std::max(before, Known::profile);
     if (served_.profile(account).counted) draws_.push_back(account);
   }
-  return draws_[place];
+  return draws_[number];
 }
 
 const Spending& MemoryGraph::settle() {

@@ -73,7 +73,7 @@ class MemoryGraph final : public GraphView {
     }
     return served_.neighbours(account);
   }
-  std::optional<AccountKey> draw(std::uint64_t place) override;
+  std::optional<AccountKey> draw(std::uint64_t number) override;
 
   // Sends the look-ups since the last call in full batches, as the daemon does with those of one round.
   const Spending& settle();

@@ -13,7 +13,7 @@ std::uint32_t minor_of(std::uint64_t pair) { return static_cast<std::uint32_t>(p
 }  // namespace
 
 std::optional<std::size_t> Neighbourhood::find(AccountKey neighbour) const {
-  const auto found = std::ranges::lower_bound(by_key, neighbour, {}, [&](auto place) { return ties[place].account; });
+  const auto found = std::ranges::lower_bound(by_key, neighbour, {}, [&](auto index) { return ties[index].account; });
   if (found == by_key.end() || ties[*found].account != neighbour) return std::nullopt;
   return *found;
 }

@@ -23,7 +23,7 @@ struct Neighbourhood {
   std::uint32_t degree = 1;
   bool counted = false;
   std::vector<Tie> ties;              // by degree, then in the server's order; none at a dead end
-  std::vector<std::uint32_t> by_key;  // places in `ties`, only for `find`
+  std::vector<std::uint32_t> by_key;  // indexes in `ties`, only for `find`
 
   bool is_dead_end() const { return ties.empty(); }
   std::optional<std::size_t> find(AccountKey neighbour) const;

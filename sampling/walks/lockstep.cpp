@@ -1,8 +1,11 @@
 #include "sampling/walks/lockstep.hpp"
 
+#include "base/invariant.hpp"
+
 namespace saunter {
 
 Lockstep::Lockstep(const Plan& plan, std::vector<AccountKey> starts) : starts_(std::move(starts)), positions_(starts_) {
+  invariant(!starts_.empty(), "a walk has walkers");
   for (std::size_t walker = 0; walker < starts_.size(); ++walker)
     streams_.push_back(Rng::stream(plan.random_seed, walker));
 }

@@ -62,9 +62,9 @@ MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& grap
     check_visits_fit(visits.size());
     visits.insert(visits.end(), round.begin(), round.end());
   }
-  TourRecord& tours = crawl.trace.tours;
-  walk.hand_over(tours);
-  if (!tours.steps.empty()) crawl.trace = crawl.trace.first_rounds(crawl.trace.rounds());
+  walk.hand_over(crawl.trace.tours);
+  // The record may hold a last round that was too dear.
+  if (!crawl.trace.tours.steps.empty()) crawl.trace = crawl.trace.first_rounds(crawl.trace.rounds());
   return crawl;
 }
 

@@ -1,12 +1,6 @@
 #include "sampling/walks/methods.hpp"
 
-#include "sampling/walks/balanced/balanced.hpp"
-#include "sampling/walks/metropolis/fewer_stays.hpp"
-#include "sampling/walks/metropolis/mhrw.hpp"
-#include "sampling/walks/simple/bfs.hpp"
-#include "sampling/walks/simple/simple.hpp"
-#include "sampling/walks/simple/uniform.hpp"
-#include "sampling/walks/usde/usde.hpp"
+#include "sampling/walks/makers.hpp"
 
 namespace saunter {
 namespace {

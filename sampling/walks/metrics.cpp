@@ -11,10 +11,10 @@ namespace saunter {
 void WalkMeter::add(std::span<const Visit> visits) {
   constexpr std::size_t look_ahead = 64;
   const std::size_t first_new = visited_.size();
-  for (std::size_t place = 0; place < visits.size(); ++place) {
-    const std::size_t soon = index_of(visits[std::min(place + look_ahead, visits.size() - 1)].account);
+  for (std::size_t index = 0; index < visits.size(); ++index) {
+    const std::size_t soon = index_of(visits[std::min(index + look_ahead, visits.size() - 1)].account);
     if (soon < rows_.size()) __builtin_prefetch(&rows_[soon]);
-    const Visit& visit = visits[place];
+    const Visit& visit = visits[index];
     if (!has_visited(visit.account)) add_account(visit);
     ++visited_[rows_[index_of(visit.account)] - 1].visits;
     ++moves_[static_cast<std::size_t>(visit.move)];

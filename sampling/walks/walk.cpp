@@ -12,15 +12,15 @@ constexpr std::uint64_t most_draws_without_start = 100'000;
 // The first draws that can be stood on. It asks for no more draws than could still be needed.
 std::optional<std::vector<AccountKey>> draw_starts(std::size_t walkers, GraphView& graph) {
   std::vector<AccountKey> starts;
-  for (std::uint64_t place = 0; starts.size() < walkers;) {
-    if (starts.empty() && place > most_draws_without_start) {
+  for (std::uint64_t number = 0; starts.size() < walkers;) {
+    if (starts.empty() && number > most_draws_without_start) {
       throw UsageError("uniform draws found no account with a list that can be read; give seeds instead");
     }
-    const std::uint64_t end = place + walkers - starts.size();
+    const std::uint64_t end = number + walkers - starts.size();
     if (!graph.draw(end - 1)) return std::nullopt;
     bool waiting = false;
-    for (; place < end; ++place) {
-      const auto account = graph.draw(place);
+    for (; number < end; ++number) {
+      const auto account = graph.draw(number);
       const auto list = account ? graph.neighbours(*account) : std::nullopt;
       waiting = waiting || !list;
       if (list && can_stand_on(*list)) starts.push_back(*account);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/invariant.hpp"
 #include "sampling/weights/jackknife.hpp"
 
 namespace saunter {
@@ -52,6 +53,7 @@ MeanEstimator::MeanEstimator(std::size_t replicates) : replicates_(replicates) {
 template <class Number>
 void MeanEstimator::accumulate(double value, double weight, double squared_weights,
                                std::span<const Number> replicate_weights) {
+  invariant(replicate_weights.size() == replicates_.size(), "each row has all replicates");
   if (!origin_) origin_ = value;
   const double distance = value - *origin_;
   whole_.weight += weight;

@@ -9,6 +9,7 @@
 namespace saunter {
 
 WeightedRows RowIndex::seal(std::size_t replicates) {
+  invariant(rows_before_.empty(), "an index is sealed once");
   WeightedRows rows{.replicates = replicates};
   rows.accounts.reserve(size_);
   for (std::size_t word = 0; word < words_.size(); ++word) {

@@ -81,3 +81,31 @@ def test_reading_and_weighing_leave_the_format(saunter, tmp_path, dump):
     saunter("report", database, "--html", tmp_path / "report.html")
     assert_sound(saunter, database, interval)
     assert query(database, "PRAGMA user_version") == [(int(dump.name.split("-")[0]),)]
+
+
+def restored(name, tmp_path):
+    return restore(DUMPS[0].parent / f"{name}.sql.gz", tmp_path / "crawl.db")
+
+
+@pytest.mark.parametrize("name, tours", [
+    ("2-auto.long", (22, 6796.80088839, 21, 531.316145654, 0)),
+    ("2-auto.untidy", (19, 6846.458001, 34, 424.612824757, 3.04369925803)),
+])
+def test_the_tours_of_format_2_are_those_of_its_release_however_the_walk_is_tuned(saunter, tmp_path, name, tours):
+    database = restored(name, tmp_path)
+    saunter("refresh", database)
+    weights = query(database, "SELECT account_id, weight FROM sample")
+    saunter("forget", database)
+    assert query(database, "PRAGMA user_version") != [(2,)]
+    assert query(database, "SELECT account_id, weight FROM sample") == weights
+    found = query(database, """SELECT * FROM (SELECT count(*), total(gates) FROM chart),
+        (SELECT total(left_by_gate), total(width), total(refused_width) FROM tour_step)""")[0]
+    assert found == pytest.approx(tours, rel=1e-9)
+
+
+def test_charts_are_recovered_although_format_2_has_erased_visited_accounts(saunter, tmp_path):
+    database = restored("2-auto.forgotten", tmp_path)
+    saunter("forget", database)
+    # The figures are those of the same crawl, with nobody forgotten.
+    charts = query(database, "SELECT count(*), sum(round), sum(json_array_length(added)), sum(gates) FROM chart")[0]
+    assert charts[:3] == (18, 374, 987) and charts[3] == pytest.approx(7246.56, rel=0.001)

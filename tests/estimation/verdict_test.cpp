@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "sampling/diagnostics/advice.hpp"
+#include "sampling/diagnostics/r_hat.hpp"
 #include "tests/estimation/trial.hpp"
 
 namespace saunter::estimation_tests {
@@ -52,6 +53,24 @@ TEST(Verdicts, BiasedWalksAreNeverConverged) {
   EXPECT_EQ(verdict(Method::beta_mhrw, KnownDegrees::live), Verdict::approximate);
   EXPECT_EQ(verdict(Method::reselect_mhrw, KnownDegrees::live), Verdict::approximate);
   EXPECT_EQ(verdict(Method::beta_mhrw, KnownDegrees::epochs), Verdict::converged);
+}
+
+// The figures are those of R's posterior 1.4.0:
+//   rhat_basic(outer(0:199, 0:3, function(r, w) (7 * r * r + 3 * r + 11 * w) %% 23 + shift * w + drift * r))
+TEST(SplitRHat, AgreesWithAnIndependentPackage) {
+  const auto r_hat = [](double shift, double drift) {
+    Terms terms;
+    for (int round = 0; round < 200; ++round) {
+      for (int walker = 0; walker < 4; ++walker) {
+        const int noise = (7 * round * round + 3 * round + 11 * walker) % 23;
+        terms.push_back({1, static_cast<float>(noise + shift * walker + drift * round)});
+      }
+    }
+    return split_r_hat(terms, 4, 10);
+  };
+  EXPECT_NEAR(r_hat(0, 0), 1.041000112991, 1e-11);
+  EXPECT_NEAR(r_hat(3, 0), 1.267828665426, 1e-11);
+  EXPECT_NEAR(r_hat(0, 0.125), 1.381585994923, 1e-11);
 }
 
 TEST(Verdicts, EachSignOfTroubleIsNamed) {

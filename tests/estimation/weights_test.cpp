@@ -144,6 +144,41 @@ TEST(TourWeights, SurviveForgettingTheLargestSeed) {
   EXPECT_NEAR(shift / truth, 1, 0.02);
 }
 
+TEST(TourWeights, HardlyMoveWhenAVisitedAccountIsForgotten) {
+  const KnownNetwork network{"social:20000,degree=10"};
+  const Budget budget{.requests = 2000};
+  Trial trial{network, planned(Method::balanced, budget, 1), network.popular_seeds(), budget};
+  for (std::size_t round = 0; round < trial.trace.rounds(); round += 8) {
+    WatchedGraph graph{trial.graph, trial.trace.at(round, 0).account};
+    // A visit is one of a thousand, and only its own credit is lost.
+    EXPECT_NEAR(weigh(trial.plan, trial.trace, graph).population_size->value / trial.sample.population_size->value, 1,
+                0.005)
+        << "round " << round;
+  }
+}
+
+constexpr parameters::Touring retuned{5, 2, 0.5, 2, 2, 0.1, 0.2, 0.1, 0.8, 30, 8, 50};
+
+TEST(TourWeights, OfAnOldCrawlStayAsTheyWereWhenTheWalkIsRetuned) {
+  const KnownNetwork network{"social:5000,degree=10"};
+  const Budget budget{.requests = 1000};
+  Trial old{network, planned(Method::balanced, budget, 1), network.popular_seeds(), budget};
+  Plan plan = old.plan;
+  plan.touring = retuned;
+  ASSERT_NE((Trial{network, plan, network.popular_seeds(), budget}.trace.visits), old.trace.visits);
+  const Sample again = weigh(plan, old.trace, old.graph);
+  EXPECT_EQ(again.rows.weight, old.sample.rows.weight);
+  EXPECT_EQ(again.rows.replicate_weight, old.sample.rows.replicate_weight);
+}
+
+TEST(TourWeights, AreEqualUnderAnotherTuning) {
+  const KnownNetwork network{awkward_graph()};
+  const Plan plan{.method = Method::balanced, .random_seed = 1, .burn_in = 0, .most_seen = 1, .touring = retuned};
+  const Trial trial{network, plan, std::array{key_at(0)}, {.steps = 30'000}};
+  ASSERT_EQ(trial.sample.rows.accounts, network.population());
+  for (const double weight : trial.sample.rows.weight) EXPECT_NEAR(weight * 11, 1, 0.04);
+}
+
 TEST(TourWeights, ReadAHubsListOnlyAFewTimes) {
   const KnownNetwork star{"star:20000"};
   // The hub is on the frontier of a set S that is full, so tours keep coming back to it.

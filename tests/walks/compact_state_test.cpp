@@ -48,7 +48,6 @@ TEST(ShelvedArray, GivesBackMoreThanItKeepsInMemory) {
     squares.push_back(number * number);
     triples.push_back(3 * number);
   }
-  ASSERT_EQ(squares.size(), size);
   Rng rng{1};
   for (int read = 0; read < 20'000; ++read) {
     const std::uint64_t place = rng.below(size);

@@ -35,7 +35,7 @@ LabelSheet read_label_sheet(const std::string& file) {
   const auto id = table.column({"account_id"});
   const auto handle = table.column({"handle"});
   while (const TableRow* cells = table.next()) {
-    LabelSheet::Row row{.origin = table.place(cells->line), .cells = cells->cells};
+    LabelSheet::Row row{.origin = table.origin(cells->line), .cells = cells->cells};
     if (id) row.id = without_zero_fraction(unmarked(row.cells[*id]));
     if (handle) row.handle = unmarked(row.cells[*handle]);
     row.id_fault = fault_of_id(row);

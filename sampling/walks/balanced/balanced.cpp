@@ -1,9 +1,9 @@
-#include "sampling/walks/balanced/balanced.hpp"
-
+// Tours from the accounts seen so far into those not yet seen: see docs/method.md.
 #include <algorithm>
 
 #include "sampling/walks/balanced/tour_state.hpp"
 #include "sampling/walks/balanced/wheel_cache.hpp"
+#include "sampling/walks/makers.hpp"
 
 namespace saunter {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/invariant.hpp"
+
 namespace saunter {
 
 // A tie has the same width from both its ends, which is what makes the stationary distribution known.
@@ -27,6 +29,7 @@ Wheel::Wheel(const Neighbourhood& list, const SeenAccounts& seen, const Chart& c
 
 std::size_t Wheel::exit(std::size_t entry_arc, Rng& rng, const parameters::Touring& touring) const {
   const double turn = circumference();
+  invariant(turn > 0, "a wheel that is turned has a way out");
   const bool has_entry = width(entry_arc) > 0;
   double point = has_entry ? ends_[entry_arc] - rng.unit() * width(entry_arc) : rng.unit() * turn;
   point += (touring.least_turn + touring.turn_spread * rng.unit()) * turn;

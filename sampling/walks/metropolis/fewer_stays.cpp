@@ -1,7 +1,8 @@
-#include "sampling/walks/metropolis/fewer_stays.hpp"
-
+// beta-MHRW and Reselecting-MHRW (Matsumura and Shudo 2019): MHRW that proposes low degrees more often. Under cost
+// reduction it begins with a phase of plain MHRW, named "mhrw", whose mean degree stands in for unknown degrees.
 #include <cmath>
 
+#include "sampling/walks/makers.hpp"
 #include "sampling/walks/metropolis/believed_degrees.hpp"
 
 namespace saunter {
@@ -84,20 +85,20 @@ class FewerStaysWalk final : public Walk {
     return plan_.method == Method::beta_mhrw ? tally.beta_chance(degree) : tally.reselect_chance(degree);
   }
 
-  // beta-MHRW draws by rejection, which needs no table of the slots. Reselecting keeps the first of two equal
+  // beta-MHRW picks by rejection, which needs no table of the slots. Reselecting keeps the first of two equal
   // degrees, which is a choice at random.
   std::optional<Proposal> propose(GraphView& graph, const Stance& here, const DegreeTally& tally, Rng& rng) const {
     for (std::optional<Proposal> first;;) {
       const AccountKey account = here.slots[rng.below(here.slots.size())];
       const auto degree = degrees_.degree(graph, account);
       if (!degree) return std::nullopt;
-      const Proposal drawn{account, *degree};
+      const Proposal picked{account, *degree};
       if (plan_.method == Method::beta_mhrw) {
-        if (rng.unit() < tally.beta_weight(drawn.degree)) return drawn;
+        if (rng.unit() < tally.beta_weight(picked.degree)) return picked;
       } else if (first) {
-        return drawn.degree < first->degree ? drawn : *first;
+        return picked.degree < first->degree ? picked : *first;
       } else {
-        first = drawn;
+        first = picked;
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <typeinfo>
 
 #include "sampling/graph/memory_graph.hpp"
+#include "sampling/walks/makers.hpp"
 
 namespace saunter {
 namespace {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <memory>
 
 #include "sampling/walks/lockstep.hpp"
 
@@ -23,7 +22,7 @@ struct Inquiry {
 struct MhrwProposal {
   const AccountKey* slot = nullptr;
   std::uint32_t width = 0;
-  double draw = 0;
+  double toss = 0;  // uniform in [0, 1)
 };
 
 template <class View>
@@ -38,13 +37,13 @@ inline bool propose_mhrw(View& graph, const Stance& here, Rng& rng, MhrwProposal
 }
 
 // A proposal is accepted with probability min(1, K_i / K_j). The candidate's stated degree is a lower bound on K_j, so
-// the same draw often refuses it before its list is paid for. No branch here: it would be guessed wrong half the time.
+// the same toss often refuses it before its list is paid for. No branch here: it would be guessed wrong half the time.
 inline bool passes_on_profile(const MhrwProposal& proposal, const Profile& stated) {
-  return std::min(stated.state == AccountState::ok, proposal.draw * stated.degree < proposal.width);
+  return std::min(stated.state == AccountState::ok, proposal.toss * stated.degree < proposal.width);
 }
 
 inline bool passes_on_list(const MhrwProposal& proposal, const Profile& stated, const Neighbours& list) {
-  return can_stand_on(list) && proposal.draw * width_of(stated, list.slots) < proposal.width;
+  return can_stand_on(list) && proposal.toss * width_of(stated, list.slots) < proposal.width;
 }
 
 inline std::optional<Visit> mhrw_step(GraphView& graph, const Stance& here, Rng& rng, Inquiry& inquiry) {
@@ -60,7 +59,5 @@ inline std::optional<Visit> mhrw_step(GraphView& graph, const Stance& here, Rng&
   if (!list) return std::nullopt;
   return passes_on_list(proposal, *stated, *list) ? Visit{candidate, Move::edge} : here.stay();
 }
-
-std::unique_ptr<Walk> make_mhrw(WalkSetup setup);
 
 }  // namespace saunter

@@ -1,8 +1,9 @@
-#include "sampling/walks/simple/bfs.hpp"
-
+// Breadth-first search, the biased baseline. The walkers share one queue and take its accounts in turn, so each visit
+// after the starts is a jump. When the queue runs short, the walkers for whom nothing is left stay.
 #include <deque>
 
 #include "sampling/walks/lockstep.hpp"
+#include "sampling/walks/makers.hpp"
 
 namespace saunter {
 namespace {

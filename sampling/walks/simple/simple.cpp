@@ -1,6 +1,7 @@
-#include "sampling/walks/simple/simple.hpp"
-
+// The simple random walk, and the non-backtracking one of Lee, Xu and Eun (2012). Both visit an account in proportion
+// to the length of its list, whatever its profile states, and a stay is a visit.
 #include "sampling/walks/lockstep.hpp"
+#include "sampling/walks/makers.hpp"
 
 namespace saunter {
 namespace {
@@ -23,20 +24,20 @@ class SimpleWalk final : public Walk {
   Lockstep walkers_;
 };
 
-// Draws among the slots that do not lead back. Where mutual and one-way follows mix, that alone would favour the
-// one-way ones, so the draw is accepted with (n - slots back) / (n - slots on), and the walker otherwise turns round.
+// Picks among the slots that do not lead back. Where mutual and one-way follows mix, that alone would favour the
+// one-way ones, so the pick is accepted with (n - slots back) / (n - slots on), and the walker otherwise turns round.
 AccountKey onward_account(std::span<const AccountKey> slots, AccountKey back, Rng& rng) {
   if (slots.size() <= 2 && slots.front() == back && slots.back() == back) return back;
   AccountKey onward = back;
   while (onward == back) onward = slots[rng.below(slots.size())];
-  // An account fills at most two slots. Only one draw in n - 1 needs them counted, so a step takes constant time.
+  // An account fills at most two slots. Only one toss in n - 1 needs them counted, so a step takes constant time.
   const auto length = static_cast<double>(slots.size());
-  const double draw = rng.unit();
-  if (draw * (length - 1) < length - 2) return onward;
+  const double toss = rng.unit();
+  if (toss * (length - 1) < length - 2) return onward;
   const auto others = [&](AccountKey account) {
     return length - static_cast<double>(std::ranges::count(slots, account));
   };
-  return draw * others(onward) < others(back) ? onward : back;
+  return toss * others(onward) < others(back) ? onward : back;
 }
 
 class NonBacktrackingWalk final : public Walk {

@@ -1,5 +1,5 @@
-#include "sampling/walks/simple/uniform.hpp"
-
+// Independent uniform draws, the UNI of Gjoka and others (2010). It fetches no lists.
+#include "sampling/walks/makers.hpp"
 namespace saunter {
 namespace {
 
@@ -8,7 +8,7 @@ class UniformDraws final : public Walk {
   explicit UniformDraws(const Plan& plan) : walkers_(plan.walkers) {}
 
   Progress advance(GraphView& graph, std::span<Visit> round) override {
-    // The last place comes first, since asking for it asks for all the others.
+    // The last draw comes first, since asking for it asks for all the others.
     for (std::size_t walker = walkers_; walker-- > 0;) {
       const auto account = graph.draw(drawn_ + walker);
       if (!account) return Progress::waiting;

@@ -35,34 +35,34 @@ void DummyEdges::visit(AccountKey account, std::uint32_t width, std::span<const 
   }
   stay = std::max(stay, 0.0);
   double given = 0;
-  each_given(place_of(account), [&](const DummyEdge& edge) {
+  each_given(standing_of(account), [&](const DummyEdge& edge) {
     given += edge.probability;
     return false;
   });
   const double left = std::max(stay - given, 0.0);
   const auto share = static_cast<float>(left / gamma_);
   first_taken_.push_back(head());
-  visited_.push_back({account, place_of(account), share, static_cast<float>(stay),
+  visited_.push_back({account, standing_of(account), share, static_cast<float>(stay),
                       static_cast<float>(given > stay ? stay / given : 1)});
-  place_for(account) = visited_mark + static_cast<std::uint32_t>(visited_.size() - 1);
+  standing_for(account) = visited_mark + static_cast<std::uint32_t>(visited_.size() - 1);
   if (past_warmup && left > delta_) add_edges(share);
 }
 
-std::uint32_t& DummyEdges::place_for(AccountKey account) {
-  if (index_of(account) >= places_.size()) places_.resize(index_of(account) + 1, none);
-  return places_[index_of(account)];
+std::uint32_t& DummyEdges::standing_for(AccountKey account) {
+  if (index_of(account) >= standings_.size()) standings_.resize(index_of(account) + 1, none);
+  return standings_[index_of(account)];
 }
 
 DummyEdges::Ticket DummyEdges::enqueue(Entry entry, bool is_return) {
   const Ticket ticket = is_return_.size();
   is_return_.push_back(is_return);
   queue_.push_back(entry);
-  place_for(entry.account) = ticket;
+  standing_for(entry.account) = ticket;
   return ticket;
 }
 
 void DummyEdges::raise_bound(AccountKey account, double amount) {
-  const Ticket held = place_of(account);
+  const Ticket held = standing_of(account);
   if (held != none && held >= head()) {
     queue_[held - head()].amount += static_cast<float>(amount);
   } else if (is_return_.size() < visited_mark) {
@@ -75,7 +75,7 @@ void DummyEdges::raise_bound(AccountKey account, double amount) {
 void DummyEdges::add_edges(float share) {
   const Ticket end = is_return_.size();
   for (std::size_t ahead = 0; ahead < std::min<std::size_t>(gamma_, queue_.size()); ++ahead) {
-    __builtin_prefetch(&places_[index_of(queue_[ahead].account)]);
+    __builtin_prefetch(&standings_[index_of(queue_[ahead].account)]);
   }
   for (std::uint32_t added = 0; added < gamma_ && head() < end;) {
     const auto [account, bound] = queue_.front();
@@ -93,7 +93,7 @@ void DummyEdges::add_edges(float share) {
 }
 
 double DummyEdges::scale_of(AccountKey account) const {
-  return is_visited(account) ? visited_[place_of(account) - visited_mark].scale : 1;
+  return is_visited(account) ? visited_[standing_of(account) - visited_mark].scale : 1;
 }
 
 double DummyEdges::probability_of(Ticket ticket, const Visited& taker) const {
@@ -112,7 +112,7 @@ DummyEdges::Ticket DummyEdges::held_before(Ticket ticket) const {
 }
 
 std::optional<AccountKey> DummyEdges::instead_of_staying(AccountKey account, Rng& rng) const {
-  const std::size_t record = place_of(account) - visited_mark;
+  const std::size_t record = standing_of(account) - visited_mark;
   double point = rng.unit() * visited_[record].mhrw_stay;
   std::optional<AccountKey> target;
   each_taken(record, [&](Ticket ticket, double probability) {
@@ -130,12 +130,12 @@ std::optional<AccountKey> DummyEdges::instead_of_staying(AccountKey account, Rng
 }
 
 double DummyEdges::bound(AccountKey account) const {
-  const Ticket held = place_of(account);
+  const Ticket held = standing_of(account);
   return held < visited_mark && held >= head() ? queue_[held - head()].amount : 0;
 }
 
 double DummyEdges::stay_probability(AccountKey account) const {
-  double stay = visited_[place_of(account) - visited_mark].mhrw_stay;
+  double stay = visited_[standing_of(account) - visited_mark].mhrw_stay;
   for (const DummyEdge& edge : edges(account)) stay -= edge.probability;
   return stay;
 }
@@ -143,7 +143,7 @@ double DummyEdges::stay_probability(AccountKey account) const {
 std::vector<DummyEdge> DummyEdges::edges(AccountKey account) const {
   std::vector<DummyEdge> found = edges_made_to(account);
   if (!is_visited(account)) return found;
-  each_taken(place_of(account) - visited_mark, [&](Ticket ticket, double probability) {
+  each_taken(standing_of(account) - visited_mark, [&](Ticket ticket, double probability) {
     const AccountKey far = holder_of(ticket);
     found.push_back({far, probability * scale_of(far)});
     return false;
@@ -155,7 +155,7 @@ std::vector<DummyEdge> DummyEdges::edges_made_to(AccountKey account) const {
   std::vector<DummyEdge> found;
   const double scale = scale_of(account);
   const Ticket last_held =
-      is_visited(account) ? visited_[place_of(account) - visited_mark].last_held : place_of(account);
+      is_visited(account) ? visited_[standing_of(account) - visited_mark].last_held : standing_of(account);
   each_given(last_held, [&](const DummyEdge& edge) {
     found.push_back({edge.far, edge.probability * scale});
     return false;
@@ -164,7 +164,7 @@ std::vector<DummyEdge> DummyEdges::edges_made_to(AccountKey account) const {
 }
 
 void DummyEdges::archive(Archive& archive) {
-  archive(places_, first_taken_, visited_, queue_);
+  archive(standings_, first_taken_, visited_, queue_);
   ended_.archive(archive);
   comebacks_.archive(archive);
   went_back_.archive(archive);

@@ -31,7 +31,9 @@ class DummyEdges {
   explicit DummyEdges(const Tuning& tuning, Shelf* shelf = nullptr)
       : delta_(tuning.delta), gamma_(tuning.gamma), ended_(shelf, 0), comebacks_(shelf, 1) {}
 
-  bool is_visited(AccountKey account) const { return place_of(account) >= visited_mark && place_of(account) != none; }
+  bool is_visited(AccountKey account) const {
+    return standing_of(account) >= visited_mark && standing_of(account) != none;
+  }
   // The first visit (lines 5 to 20). `width` is the account's K, and `profiles` go with `slots`.
   void visit(AccountKey account, std::uint32_t width, std::span<const AccountKey> slots,
              std::span<const Profile> profiles, bool past_warmup);
@@ -69,10 +71,10 @@ class DummyEdges {
     Ticket earlier;
   };
 
-  std::uint32_t place_of(AccountKey account) const {
-    return index_of(account) < places_.size() ? places_[index_of(account)] : none;
+  std::uint32_t standing_of(AccountKey account) const {
+    return index_of(account) < standings_.size() ? standings_[index_of(account)] : none;
   }
-  std::uint32_t& place_for(AccountKey account);
+  std::uint32_t& standing_for(AccountKey account);
   Ticket head() const { return went_back_.size(); }
   Ticket enqueue(Entry entry, bool is_return);
   void raise_bound(AccountKey account, double amount);
@@ -90,8 +92,8 @@ class DummyEdges {
 
   double delta_;
   std::uint32_t gamma_;
-  BlockVector<std::uint32_t> places_;  // by key: the latest ticket, or the mark and an index into `visited_`
-  std::vector<Ticket> first_taken_;    // by each of `visited_`, and apart from it so that a search stays in the cache
+  BlockVector<std::uint32_t> standings_;  // by key: the latest ticket, or the mark and an index into `visited_`
+  std::vector<Ticket> first_taken_;  // by each of `visited_`, and apart from it so that a search stays in the cache
   BlockVector<Visited> visited_;
   BlockVector<Entry> queue_;   // the tickets from `head` on; visited accounts are dropped when they reach the front
   ShelvedArray<Entry> ended_;  // the tickets before `head` that did not go back

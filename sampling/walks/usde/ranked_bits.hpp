@@ -13,7 +13,7 @@ namespace saunter {
 class RankedBits {
  public:
   std::uint32_t size() const { return size_; }
-  bool operator[](std::uint32_t place) const { return (words_[place / 64] >> place % 64 & 1) != 0; }
+  bool operator[](std::uint32_t index) const { return (words_[index / 64] >> index % 64 & 1) != 0; }
 
   void push_back(bool bit) {
     if (size_ % 64 == 0) words_.push_back(0);
@@ -22,15 +22,15 @@ class RankedBits {
     ones_ += bit ? 1 : 0;
   }
 
-  // How many ones come before this place, which must exist.
-  std::uint32_t rank(std::uint32_t place) const {
-    const std::size_t last = place / 64;
+  // How many ones come before this index, which must exist.
+  std::uint32_t rank(std::uint32_t index) const {
+    const std::size_t last = index / 64;
     std::uint32_t ones = ones_before_[last / words_in_a_group];
     for (std::size_t word = last - last % words_in_a_group; word < last; ++word) ones += count_ones(words_[word]);
-    return ones + count_ones(words_[last] & ((std::uint64_t{1} << place % 64) - 1));
+    return ones + count_ones(words_[last] & ((std::uint64_t{1} << index % 64) - 1));
   }
 
-  // The place of the one that has this rank.
+  // The index of the one that has this rank.
   std::uint32_t select(std::uint32_t rank) const {
     const auto group_at = [&](std::size_t landmark) {
       return landmark < landmarks_.size() ? ones_before_.begin() + landmarks_[landmark] : ones_before_.end();
@@ -39,7 +39,7 @@ class RankedBits {
     const auto group = std::upper_bound(group_at(landmark), group_at(landmark + 1), rank) - 1;
     auto word = static_cast<std::uint32_t>(group - ones_before_.begin()) * words_in_a_group;
     for (rank -= *group; rank >= count_ones(words_[word]); ++word) rank -= count_ones(words_[word]);
-    return 64 * word + place_of_one(words_[word], rank);
+    return 64 * word + index_of_one(words_[word], rank);
   }
 
   // Restores only into an empty row.

@@ -18,11 +18,9 @@ class ShelvedArray {
   // `name` tells apart the arrays of one shelf.
   ShelvedArray(Shelf* shelf, std::uint32_t name) : shelf_(shelf), first_label_(std::uint64_t{name} << 32) {}
 
-  std::size_t size() const { return lasts_.size() * block_size + end_.size(); }
-
-  Value operator[](std::size_t place) const {
-    const std::size_t number = std::min(place / block_size, lasts_.size());
-    return block(number)[place - number * block_size];
+  Value operator[](std::size_t index) const {
+    const std::size_t number = std::min(index / block_size, lasts_.size());
+    return block(number)[index - number * block_size];
   }
 
   // The first value for which `is_before` is false, as it must be for all later ones. It reads one block at most.

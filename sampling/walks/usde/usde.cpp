@@ -1,5 +1,6 @@
 #include "sampling/walks/usde/usde.hpp"
 
+#include "sampling/walks/makers.hpp"
 #include "sampling/walks/metropolis/mhrw.hpp"
 
 namespace saunter {

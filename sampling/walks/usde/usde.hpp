@@ -24,6 +24,4 @@ class UsdeWalk final : public Walk {
   DummyEdges dummy_edges_;
 };
 
-std::unique_ptr<Walk> make_usde(WalkSetup setup);
-
 }  // namespace saunter
