@@ -18,7 +18,7 @@ struct Bucket {
   std::string name;
   std::int64_t limit = 0;
   Duration window{0};
-  bool polled = false;  // reported only in answer to Question::Kind::quota, which is asked once in each window
+  bool polled = false;  // reported only in answer to a QuotaPoll, which is asked once in each window
   bool pace = false;    // only our own politeness, which `network.requests_per_second` replaces
 };
 
@@ -42,7 +42,7 @@ struct Traits {
   std::uint32_t max_parallel = 16;
   std::vector<Bucket> buckets;
   Draws draws = Draws::by_default;
-  std::vector<IdRange> id_ranges;  // positions to probe; if empty, 0 up to the answer to Question::Kind::extent
+  std::vector<IdRange> id_ranges;  // positions to probe; if empty, 0 up to the answer to Extent
 };
 
 struct Charge {
@@ -89,7 +89,7 @@ struct AdapterSettings {
   std::string login;    // Bluesky: the handle whose app password `token` is. X: the client id of a refresh token
   std::string session;  // the last `Reading::session`
   std::string contact;
-  std::vector<std::string> fields;
+  std::vector<std::string> fields;  // each is one of `NetworkInfo::fields`
 };
 
 // What is known of a network without a client.

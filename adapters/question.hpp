@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
 #include "sampling/graph/account.hpp"
@@ -14,24 +16,50 @@ struct Subject {
   std::string handle;
 };
 
-// Something that the crawl asks of a network. Only the members marked with its kind are set.
-struct Question {
-  enum class Kind : std::uint8_t {
-    look_up,  // profiles by id, at most `costs.batch_size`
-    resolve,  // profiles by handle (`subjects[i].handle`), at most `resolve_batch`
-    list,     // one page of one list
-    probe,    // which accounts stand at these positions of the id space, at most `probe_batch`
-    extent,   // a position at or a little above the highest of the id space
-    quota,    // the state of the polled buckets
-    log_in,   // asked, alone, while `Adapter::needs_login`; it also fetches robots.txt
-  };
+// Profiles by id, at most `costs.batch_size`. Answered by Profiles.
+struct LookUp {
+  std::vector<Subject> accounts;
+};
 
-  Kind kind = Kind::look_up;
-  std::vector<Subject> subjects;               // look_up, resolve; list: its owner
-  Direction direction = Direction::followers;  // list
-  std::uint32_t limit = 0;                     // list: entries on this page, 1 to `costs.page_size`
-  std::vector<std::uint64_t> positions;        // probe
-  std::string cursor;                          // the last answer's `next`; empty at first
+// Profiles by handle, at most `resolve_batch`. Answered by Profiles.
+struct Resolve {
+  std::vector<std::string> handles;
+};
+
+// One page of one list. Answered by a Page.
+struct ListPage {
+  Subject owner;
+  Direction direction = Direction::followers;
+  std::uint32_t limit = 0;  // entries, 1 to `costs.page_size`
+
+  std::string_view name() const { return direction == Direction::followers ? "followers" : "following"; }
+};
+
+// Which accounts stand at these positions of the id space, at most `probe_batch`. Answered by Profiles.
+struct Probe {
+  std::vector<std::uint64_t> positions;
+};
+
+struct Extent {};     // where the id space ends; answered by a TopPosition
+struct QuotaPoll {};  // the state of the polled buckets; answered by Done
+struct LogIn {};      // asked while `Adapter::needs_login`, and also fetches robots.txt; answered by Done
+
+// Something that the crawl asks of a network.
+struct Question {
+  using Kind = std::variant<LookUp, Resolve, ListPage, Probe, Extent, QuotaPoll, LogIn>;
+
+  Kind kind;
+  std::string cursor;  // from the last Page or Continued; empty at first
+
+  template <class... Kinds>
+  bool is() const {
+    return (std::holds_alternative<Kinds>(kind) || ...);
+  }
+  // Null if it is of another kind.
+  template <class One>
+  const One* as() const {
+    return std::get_if<One>(&kind);
+  }
 };
 
 }  // namespace saunter

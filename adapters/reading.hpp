@@ -11,24 +11,39 @@
 
 namespace saunter {
 
-// look_up, resolve and probe: one record for each subject or position, in the question's order, with a state that says
-// why where the reply had none. Where the question takes further requests, only `next` is set.
-struct Answer {
-  std::vector<AccountRecord> accounts;  // list: the page's entries
-  std::uint32_t omitted = 0;            // list: entries left out of `accounts` as outside the population
-  std::optional<std::string> next;      // ask again with this cursor, which is stored and so holds no secret
-  // look_up, resolve and probe where `costs.profile_carries_lists`: the one account's whole lists.
+struct Profiles {
+  // One for each account, handle or position, in the question's order. Where the reply had none, its state says why.
+  std::vector<AccountRecord> accounts;
+  // Where `costs.profile_carries_lists`: the one account's whole lists.
   std::vector<AccountRecord> followers;
   std::vector<AccountRecord> following;
-  std::uint64_t extent = 0;
 };
 
-// list: this account's lists cannot be read.
+struct Page {
+  std::vector<AccountRecord> accounts;
+  std::uint32_t omitted = 0;        // entries left out of `accounts` as outside the population
+  std::optional<std::string> next;  // the next page's cursor, which is stored and so holds no secret
+};
+
+struct TopPosition {
+  std::uint64_t position = 0;  // at or a little above the highest of the id space
+};
+
+struct Done {};
+
+using Answer = std::variant<Profiles, Page, TopPosition, Done>;
+
+// The question takes another request: ask again with this cursor.
+struct Continued {
+  std::string cursor;
+};
+
+// This account's lists cannot be read.
 struct Unlistable {
   AccountState state = AccountState::missing;
 };
 
-// list: the server no longer takes the cursor.
+// The server no longer takes the cursor.
 struct CursorExpired {};
 
 // A passing fault. The crawl backs off and asks again.
@@ -54,11 +69,11 @@ struct Stop {
   bool needs_person = true;  // token, credit, permission; false where our request or the address is wrong
 };
 
-using Outcome = std::variant<Answer, Unlistable, CursorExpired, Fault, Limited, AskAgain, Stop>;
+using Outcome = std::variant<Answer, Continued, Unlistable, CursorExpired, Fault, Limited, AskAgain, Stop>;
 
 // What the server says of a bucket. Times are by the server's clock.
 struct QuotaReport {
-  std::size_t bucket = 0;  // a place in `Traits::buckets`
+  std::size_t bucket = 0;  // an index into `Traits::buckets`
   std::optional<std::int64_t> limit;
   std::int64_t remaining = 0;
   WallTime resets_at;

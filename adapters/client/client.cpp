@@ -6,6 +6,7 @@
 #include "adapters/escaping.hpp"
 #include "base/ascii.hpp"
 #include "base/errors.hpp"
+#include "base/invariant.hpp"
 #include "base/pieces.hpp"
 
 namespace saunter {
@@ -35,21 +36,25 @@ std::vector<std::string_view> keys_of_fields(const Dialect& dialect, const std::
   std::vector<std::string_view> keys;
   for (const auto& name : names) {
     const auto field = std::ranges::find(dialect.fields, name, &ProfileField::name);
-    if (field == dialect.fields.end()) {
-      throw UsageError{fmt::format("network.fields: {} has no field \"{}\"; the choices are {}", dialect.title,
-                                   excerpt_of(name), fmt::join(dialect.field_names(), ", "))};
-    }
+    invariant(field != dialect.fields.end(), "the network has each field that is asked for");
     keys.push_back(field->key);
   }
   return keys;
 }
 
+std::string_view cursor_in(const Outcome& outcome) {
+  if (const auto* continued = std::get_if<Continued>(&outcome)) return continued->cursor;
+  const auto* page = std::get_if<Page>(std::get_if<Answer>(&outcome));
+  return page != nullptr && page->next ? std::string_view{*page->next} : "";
+}
+
 }  // namespace
 
-std::vector<std::string_view> Dialect::field_names() const {
-  std::vector<std::string_view> names(fields.size());
-  std::ranges::transform(fields, names.begin(), &ProfileField::name);
-  return names;
+NetworkInfo Dialect::described(NetworkInfo network) const {
+  network.title = title;
+  network.default_url = default_url;
+  for (const ProfileField& field : fields) network.fields.push_back(field.name);
+  return network;
 }
 
 Client::Client(const Dialect& dialect, const AdapterSettings& settings, Traits traits)
@@ -77,7 +82,7 @@ Reference Client::parse_reference(const Reference& given) const {
 }
 
 Call Client::call(const Question& question) const {
-  auto made = question.kind == Kind::log_in && robots_are_due()
+  auto made = question.is<LogIn>() && robots_are_due()
                   ? Call{anonymous_get(Url{address_.origin + "/robots.txt"}), login_ ? "login" : "robots"}
                   : build(question);
   if (const auto moved = redirects_.find(made.request.url); moved != redirects_.end()) made.request.url = moved->second;
@@ -114,7 +119,7 @@ Reading Client::read(const Question& question, const HttpRequest& sent, const Ht
 }
 
 Outcome Client::outcome_of(Reply& reply) {
-  const bool of_robots = reply.question.kind == Kind::log_in && robots_are_due();
+  const bool of_robots = reply.question.is<LogIn>() && robots_are_due();
   if (!of_robots) note_quota(reply);
   if (is_redirect(reply.status()) && follow_redirect(reply)) return AskAgain{};
   std::erase_if(redirects_, [&](const auto& redirect) { return redirect.second == reply.sent.url; });
@@ -128,12 +133,10 @@ Outcome Client::outcome_of(Reply& reply) {
   if (login_ && reply.succeeded() && reply.sent.method == "GET" && reply.sent.headers.find("authorization")) {
     login_->accepted();
   }
-  if (const auto* answer = std::get_if<Answer>(&outcome); answer && answer->next) {
-    for (const auto secret : secrets(reply.sent)) {
-      // A token of a few characters is a placeholder, and turns up in cursors by chance.
-      if (secret.size() >= 12 && answer->next->find(secret) != std::string::npos) {
-        throw MalformedReply{"its cursor repeats our token"};
-      }
+  for (const auto secret : secrets(reply.sent)) {
+    // A token of a few characters is a placeholder, and turns up in cursors by chance.
+    if (secret.size() >= 12 && cursor_in(outcome).find(secret) != std::string_view::npos) {
+      throw MalformedReply{"its cursor repeats our token"};
     }
   }
   return outcome;
@@ -164,7 +167,7 @@ Outcome Client::read_robots(const Reply& reply) {
                     address_.origin)};
   }
   robots_ = std::move(rules);
-  return Answer{};
+  return Done{};
 }
 
 bool Client::robots_allow_lists(std::string_view collection, std::string_view account) const {
@@ -193,7 +196,7 @@ Outcome Client::by_status(const Reply& reply, std::string_view message) const {
 Outcome Client::token_refused(const Reply& reply, std::string_view message) {
   if (!login_) return by_status(reply, message);
   Stop stop{"credentials refused (" + said(reply, message) + "); check network.login and the token"};
-  if (reply.question.kind == Kind::log_in ? login_->renewal_refused() : login_->read_refused(reply)) return AskAgain{};
+  if (reply.question.is<LogIn>() ? login_->renewal_refused() : login_->read_refused(reply)) return AskAgain{};
   return stop;
 }
 

@@ -36,7 +36,8 @@ struct Dialect {
   Naming naming;
   std::vector<std::string_view> robot_paths;  // below the prefix; if any, robots.txt is read first and must allow them
 
-  std::vector<std::string_view> field_names() const;
+  // Adds the title, the address and the fields.
+  NetworkInfo described(NetworkInfo network) const;
 };
 
 // What all adapters share: headers, redirects, robots.txt, parsing, the usual errors, and keeping secrets.
@@ -49,8 +50,6 @@ class Client : public Adapter {
   Reference parse_reference(const Reference& given) const override;
 
  protected:
-  using Kind = Question::Kind;
-
   // The dialect must outlive the client.
   Client(const Dialect& dialect, const AdapterSettings& settings, Traits traits);
 
@@ -75,10 +74,6 @@ class Client : public Adapter {
   void read_fields(Json account, AccountRecord& record) const;
   // Whether robots.txt lets us read both lists of the account at this path below the prefix.
   bool robots_allow_lists(std::string_view collection, std::string_view account) const;
-
-  static std::string_view list_name(const Question& question) {
-    return question.direction == Direction::followers ? "followers" : "following";
-  }
 
   Traits traits_;
   const std::string server_;

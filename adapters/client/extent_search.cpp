@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "adapters/client/records.hpp"
 #include "base/pieces.hpp"
 
 namespace saunter {
@@ -23,11 +22,11 @@ std::uint64_t ExtentSearch::position() const {
   return low_ + (high_ - low_) / 2;
 }
 
-Answer ExtentSearch::step(std::optional<std::uint64_t> found) const {
+Outcome ExtentSearch::step(std::optional<std::uint64_t> found) const {
   const auto low = found ? std::max(*found, position()) : low_;
   const auto high = found ? std::max(high_, low + 1) : position();
-  if (high - low <= 1 + low / 4096) return {.extent = high - 1};
-  return continued_at(fmt::format("{} {}", low, high));
+  if (high - low <= 1 + low / 4096) return TopPosition{high - 1};
+  return Continued{fmt::format("{} {}", low, high)};
 }
 
 }  // namespace saunter

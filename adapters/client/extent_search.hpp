@@ -16,8 +16,8 @@ class ExtentSearch {
 
   // The position to ask about: is there anybody at or above it?
   std::uint64_t position() const;
-  // `found` is the position of such an account, or just `position()` where the reply does not tell.
-  Answer step(std::optional<std::uint64_t> found) const;
+  // `found` is the position of such an account, or 0 where there is one and the reply does not tell where.
+  Outcome step(std::optional<std::uint64_t> found) const;
 
  private:
   std::uint64_t low_ = 0;             // the top is at least this

@@ -24,7 +24,7 @@ Login::Login(std::string_view server, std::string_view account, std::string_view
   refresh_ = parts[2];
 }
 
-Answer Login::granted(Reply& reply, Json access, Json refresh) {
+Done Login::granted(Reply& reply, Json access, Json refresh) {
   if (!is_bearer_token(access.text()) || !is_bearer_token(refresh.text())) throw MalformedReply{"it lacks the tokens"};
   from_credentials_ = refresh_.empty();
   access_ = access.text();

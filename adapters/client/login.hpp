@@ -21,7 +21,7 @@ class Login {
   const std::string& refresh_token() const { return refresh_; }
 
   // Takes the tokens of a successful refresh or log-in, and has them saved.
-  Answer granted(Reply& reply, Json access, Json refresh);
+  Done granted(Reply& reply, Json access, Json refresh);
   void accepted() { refusal_is_news_at_ = {}; }
   // Both return whether there is something left to try.
   bool read_refused(const Reply& reply);

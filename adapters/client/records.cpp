@@ -32,47 +32,44 @@ std::optional<Counts> counts_of(Json followers, Json following) {
 
 std::vector<std::string> names_asked(const Question& question) {
   std::vector<std::string> names;
-  names.reserve(question.subjects.size() + question.positions.size());
-  for (const auto position : question.positions) names.push_back(std::to_string(position));
-  for (const auto& [id, handle] : question.subjects) {
-    names.push_back(question.kind == Question::Kind::resolve ? ascii_lower(handle) : id);
+  if (const auto* look_up = question.as<LookUp>()) {
+    for (const Subject& account : look_up->accounts) names.push_back(account.id);
+  } else if (const auto* resolve = question.as<Resolve>()) {
+    for (const std::string& handle : resolve->handles) names.push_back(ascii_lower(handle));
+  } else if (const auto* probe = question.as<Probe>()) {
+    for (const std::uint64_t position : probe->positions) names.push_back(std::to_string(position));
+  } else if (const auto* list = question.as<ListPage>()) {
+    names.push_back(list->owner.id);
   }
   return names;
 }
 
 std::string comma_list(const std::vector<std::string>& names) { return fmt::format("{}", fmt::join(names, ",")); }
 
-Answer matched_to(const Question& question, const std::vector<AccountRecord>& found) {
-  const bool by_handle = question.kind == Question::Kind::resolve;
+Profiles matched_to(const Question& question, const std::vector<AccountRecord>& found) {
+  const bool by_handle = question.is<Resolve>();
   boost::unordered_flat_map<std::string, const AccountRecord*> by_name;
   by_name.reserve(found.size());
   for (const auto& account : found) by_name.try_emplace(by_handle ? ascii_lower(account.handle) : account.id, &account);
 
-  Answer answer;
+  Profiles answer;
   for (const auto& name : names_asked(question)) {
     const auto match = by_name.find(name);
-    answer.accounts.push_back(match != by_name.end()
-                                  ? *match->second
-                                  : AccountRecord{.id = question.kind == Question::Kind::look_up ? name : "",
-                                                  .handle = by_handle ? name : "",
-                                                  .state = AccountState::missing});
+    answer.accounts.push_back(match != by_name.end() ? *match->second
+                                                     : AccountRecord{.id = question.is<LookUp>() ? name : "",
+                                                                     .handle = by_handle ? name : "",
+                                                                     .state = AccountState::missing});
   }
   return answer;
 }
 
-Answer answer_of(AccountRecord account) {
-  Answer answer;
-  answer.accounts.push_back(std::move(account));
-  return answer;
-}
+Profiles answer_of(AccountRecord account) { return {{std::move(account)}}; }
 
 Outcome nobody_there(const Question& question, AccountState state) {
-  if (question.kind == Question::Kind::list) return Unlistable{state};
+  if (question.is<ListPage>()) return Unlistable{state};
   auto answer = matched_to(question, {});
   for (auto& account : answer.accounts) account.state = state;
   return answer;
 }
-
-Answer continued_at(std::string cursor) { return {.next = std::move(cursor)}; }
 
 }  // namespace saunter

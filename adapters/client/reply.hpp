@@ -25,6 +25,15 @@ struct Reply {
 
   // The entries of an array of accounts, counted as records. Throws MalformedReply if it is no array.
   std::vector<Json> records_in(Json array);
+  // The same, each as `read` makes it.
+  template <class Read>
+  std::vector<AccountRecord> accounts_in(Json array, Read read) {
+    const auto entries = records_in(array);
+    std::vector<AccountRecord> accounts;
+    accounts.reserve(entries.size());
+    for (const Json entry : entries) accounts.push_back(read(entry));
+    return accounts;
+  }
   // One account, counted as a record.
   Json record(Json account);
 

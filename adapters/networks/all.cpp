@@ -1,16 +1,10 @@
+#include "adapters/networks/all.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "adapters/adapter.hpp"
 #include "adapters/client/text.hpp"
-#include "adapters/networks/bluesky.hpp"
-#include "adapters/networks/gitea.hpp"
-#include "adapters/networks/github.hpp"
-#include "adapters/networks/mastodon.hpp"
-#include "adapters/networks/plain.hpp"
-#include "adapters/networks/twitter.hpp"
-#include "adapters/networks/weibo.hpp"
 #include "base/errors.hpp"
 
 namespace saunter {

@@ -1,9 +1,8 @@
-#include "adapters/networks/bluesky.hpp"
-
 #include <algorithm>
 
 #include "adapters/client/client.hpp"
 #include "adapters/escaping.hpp"
+#include "adapters/networks/all.hpp"
 #include "adapters/networks/bluesky_relay.hpp"
 #include "base/ascii.hpp"
 #include "base/pieces.hpp"
@@ -75,26 +74,25 @@ class BlueskyClient final : public Client {
   }
 
  private:
-  static bool is_for_relay(const Question& question) {
-    return question.kind == Kind::probe || question.kind == Kind::extent;
-  }
+  static bool is_for_relay(const Question& question) { return question.is<Probe, Extent>(); }
   // One host has one quota for all its methods.
   std::size_t bucket_of(const Question& question) const { return is_for_relay(question) && relay_ != server_ ? 1 : 0; }
 
   Call build(const Question& question) const override {
-    if (question.kind == Kind::log_in) return {login_request(), "login"};
+    if (question.is<LogIn>()) return {login_request(), "login"};
     const std::vector<Charge> charges{{bucket_of(question)}};
     if (is_for_relay(question))
       return {anonymous_get(relay_page_url(relay_, question)), "repos", charges, relay_page_size};
-    if (question.kind == Kind::list) {
-      auto url = api(question.direction == Direction::followers ? "/app.bsky.graph.getFollowers"
-                                                                : "/app.bsky.graph.getFollows");
-      url.with("actor", question.subjects.at(0).id).with("limit", question.limit).with_any("cursor", question.cursor);
-      return {get(url), list_name(question), charges, question.limit};
+    if (const auto* list = question.as<ListPage>()) {
+      auto url =
+          api(list->direction == Direction::followers ? "/app.bsky.graph.getFollowers" : "/app.bsky.graph.getFollows");
+      url.with("actor", list->owner.id).with("limit", list->limit).with_any("cursor", question.cursor);
+      return {get(url), list->name(), charges, list->limit};
     }
+    const auto names = names_asked(question);
     auto url = api("/app.bsky.actor.getProfiles");
-    for (const auto& name : names_asked(question)) url.with("actors", name);
-    return {get(url), "profiles", charges, std::ssize(question.subjects)};
+    for (const auto& name : names) url.with("actors", name);
+    return {get(url), "profiles", charges, std::ssize(names)};
   }
 
   HttpRequest login_request() const {
@@ -110,40 +108,36 @@ class BlueskyClient final : public Client {
 
   // A log-in's headers describe the log-in quota.
   void note_quota(Reply& reply) override {
-    if (reply.question.kind != Kind::log_in) reply.report_quota("ratelimit-", bucket_of(reply.question));
+    if (!reply.question.is<LogIn>()) reply.report_quota("ratelimit-", bucket_of(reply.question));
   }
 
   Outcome interpret(Reply& reply) override {
     const auto& question = reply.question;
     if (!reply.succeeded()) return failure(reply);
-    if (question.kind == Kind::log_in) return login_->granted(reply, reply.body["accessJwt"], reply.body["refreshJwt"]);
+    if (question.is<LogIn>()) return login_->granted(reply, reply.body["accessJwt"], reply.body["refreshJwt"]);
     if (is_for_relay(question)) return read_relay_page(reply);
-    if (question.kind != Kind::list) return matched_to(question, accounts(reply, "profiles"));
-    Answer answer{.accounts = accounts(reply, question.direction == Direction::followers ? "followers" : "follows")};
-    if (const auto next = reply.body["cursor"].text(); !next.empty()) answer.next = next;
-    return answer;
+    const auto* list = question.as<ListPage>();
+    const auto read = [&](Json profile) { return account(profile, list == nullptr); };
+    if (list == nullptr) return matched_to(question, reply.accounts_in(reply.body["profiles"], read));
+    Page page{reply.accounts_in(reply.body[list->direction == Direction::followers ? "followers" : "follows"], read)};
+    if (const auto next = reply.body["cursor"].text(); !next.empty()) page.next = next;
+    return page;
   }
 
-  std::vector<AccountRecord> accounts(Reply& reply, std::string_view key) const {
-    const auto profiles = reply.records_in(reply.body[key]);
-    std::vector<AccountRecord> records;
-    records.reserve(profiles.size());
-    for (const auto profile : profiles) {
-      AccountRecord record{.id = opaque_id(profile["did"]),
-                           .handle = std::string{profile["handle"].text()},
-                           .state = state_of(profile),
-                           .created_at = profile["createdAt"].iso_time(),
-                           .verified = profile["verification"]["verifiedStatus"].text() == "valid"};
-      if (record.handle == "handle.invalid") record.handle.clear();
-      if (reply.question.kind != Kind::list) {
-        record.counts = counts_of(profile["followersCount"], profile["followsCount"]);
-        if (!record.counts && record.state == AccountState::ok) record.state = AccountState::hidden_lists;
-        record.posts = profile["postsCount"].whole();
-      }
-      read_fields(profile, record);
-      records.push_back(std::move(record));
+  AccountRecord account(Json profile, bool has_counts) const {
+    AccountRecord record{.id = opaque_id(profile["did"]),
+                         .handle = std::string{profile["handle"].text()},
+                         .state = state_of(profile),
+                         .created_at = profile["createdAt"].iso_time(),
+                         .verified = profile["verification"]["verifiedStatus"].text() == "valid"};
+    if (record.handle == "handle.invalid") record.handle.clear();
+    if (has_counts) {
+      record.counts = counts_of(profile["followersCount"], profile["followsCount"]);
+      if (!record.counts && record.state == AccountState::ok) record.state = AccountState::hidden_lists;
+      record.posts = profile["postsCount"].whole();
     }
-    return records;
+    read_fields(profile, record);
+    return record;
   }
 
   static AccountState state_of(Json profile) {
@@ -185,13 +179,13 @@ class BlueskyClient final : public Client {
     if (status == 401 && !login_) {
       return Stop{said(reply, text) + "; this server wants network.login, with an app password as the token"};
     }
-    if (status == 401 || (status == 400 && (error == "ExpiredToken" || question.kind == Kind::log_in))) {
+    if (status == 401 || (status == 400 && (error == "ExpiredToken" || question.is<LogIn>()))) {
       return token_refused(reply, text);
     }
     if (error == "InvalidToken")
       return Stop{"credentials refused (" + said(reply, text) + "); check network.url and network.login"};
     const auto absence = status == 400 ? absence_in(error, message) : std::nullopt;
-    if (absence && question.subjects.size() == 1) return nobody_there(question, *absence);
+    if (absence && names_asked(question).size() == 1) return nobody_there(question, *absence);
     return by_status(reply, text);
   }
 
@@ -202,18 +196,15 @@ class BlueskyClient final : public Client {
 }  // namespace
 
 NetworkInfo bluesky_network() {
-  return {.api = "bluesky",
-          .title = bluesky_dialect().title,
-          .default_url = bluesky_dialect().default_url,
-          .fields = bluesky_dialect().field_names(),
-          .population =
-              "The active Bluesky accounts that are connected to the seeds by follows, without those that "
-              "ask not to be shown to logged-out viewers.",
-          .profile_link =
-              [](std::string_view, const Subject& account) {
-                return is_did(account.id) ? "https://bsky.app/profile/" + account.id : "";
-              },
-          .make = [](const AdapterSettings& settings) { return make_client<BlueskyClient>(for_bluesky(settings)); }};
+  return bluesky_dialect().described(
+      {.api = "bluesky",
+       .population = "The active Bluesky accounts that are connected to the seeds by follows, without those that "
+                     "ask not to be shown to logged-out viewers.",
+       .profile_link =
+           [](std::string_view, const Subject& account) {
+             return is_did(account.id) ? "https://bsky.app/profile/" + account.id : "";
+           },
+       .make = [](const AdapterSettings& settings) { return make_client<BlueskyClient>(for_bluesky(settings)); }});
 }
 
 }  // namespace saunter

@@ -23,8 +23,8 @@ Outcome probed_row(const Question& question, const std::vector<Json>& repos, std
   const auto first = repos.empty() ? AccountRecord{} : account_of_repo(repos[0]);
   if (question.cursor.empty()) {
     if (repos.empty()) return nobody_there(question);
-    if (last_row == question.positions.at(0) + repos.size()) return answer_of(first);
-    return continued_at(std::to_string(static_cast<int>(first.state)) + first.id);
+    if (last_row == question.as<Probe>()->positions.at(0) + repos.size()) return answer_of(first);
+    return Continued{std::to_string(static_cast<int>(first.state)) + first.id};
   }
   AccountRecord candidate{.id = question.cursor.substr(1),
                           .state = static_cast<AccountState>(question.cursor[0] - '0')};
@@ -34,9 +34,8 @@ Outcome probed_row(const Question& question, const std::vector<Json>& repos, std
 }  // namespace
 
 Url relay_page_url(const std::string& relay, const Question& question) {
-  const auto row = question.kind == Question::Kind::extent
-                       ? ExtentSearch{question.cursor}.position()
-                       : question.positions.at(0) + (question.cursor.empty() ? 0 : 1);
+  const auto row = question.is<Extent>() ? ExtentSearch{question.cursor}.position()
+                                         : question.as<Probe>()->positions.at(0) + (question.cursor.empty() ? 0 : 1);
   return Url{relay + "/xrpc/com.atproto.sync.listRepos"}.with("limit", relay_page_size).with("cursor", row);
 }
 
@@ -47,9 +46,8 @@ Outcome read_relay_page(Reply& reply) {
   if (!cursor.empty() && !last_row) {
     return Stop{"the relay's cursors are not row numbers, so it allows no uniform draws; give walk.seeds", false};
   }
-  if (reply.question.kind == Question::Kind::probe) return probed_row(reply.question, repos, last_row);
-  const ExtentSearch search{reply.question.cursor};
-  return search.step(repos.empty() ? std::nullopt : std::optional{search.position()});
+  if (reply.question.is<Probe>()) return probed_row(reply.question, repos, last_row);
+  return ExtentSearch{reply.question.cursor}.step(repos.empty() ? std::nullopt : std::optional{0U});
 }
 
 }  // namespace saunter

@@ -11,7 +11,7 @@ namespace saunter {
 
 inline constexpr std::int64_t relay_page_size = 2;  // the smallest page that comes with a cursor
 
-// Both are for the questions probe and extent.
+// Both are for the questions Probe and Extent.
 Url relay_page_url(const std::string& relay, const Question& question);
 Outcome read_relay_page(Reply& reply);
 

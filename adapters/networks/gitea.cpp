@@ -1,6 +1,5 @@
-#include "adapters/networks/gitea.hpp"
-
 #include "adapters/client/client.hpp"
+#include "adapters/networks/all.hpp"
 #include "base/ascii.hpp"
 #include "base/pieces.hpp"
 
@@ -33,8 +32,8 @@ Traits gitea_traits() {
 }
 
 // A list's cursor. The server may cap pages below our limit, so the entries are counted too.
-struct GiteaPlace {
-  explicit GiteaPlace(std::string_view cursor) {
+struct GiteaCursor {
+  explicit GiteaCursor(std::string_view cursor) {
     const auto parts = pieces_of(cursor, " ");
     if (parts.size() != 2) return;
     page = parse_whole(parts[0]).value_or(1);
@@ -45,7 +44,7 @@ struct GiteaPlace {
   std::uint64_t seen = 0;
 };
 
-// Ids have gaps and nothing tells the highest, so a draw's position is a place in the search for all users.
+// Ids have gaps and nothing tells the highest, so a draw's position is a row of the search for all users.
 class GiteaClient final : public Client {
  public:
   explicit GiteaClient(const AdapterSettings& settings) : Client{gitea_dialect(), settings, gitea_traits()} {}
@@ -53,41 +52,41 @@ class GiteaClient final : public Client {
  private:
   Call build(const Question& question) const override {
     const std::vector<Charge> charges{{0}};
-    if (question.kind == Kind::probe || question.kind == Kind::extent) {
-      const auto place = question.kind == Kind::probe ? question.positions.at(0) : 0;
-      return {get(api("/users/search?limit=1").with("page", place + 1)), "search", charges, 1};
+    if (const auto* probe = question.as<Probe>(); probe || question.is<Extent>()) {
+      return {get(api("/users/search?limit=1").with("page", probe ? probe->positions.at(0) + 1 : 1)), "search", charges,
+              1};
     }
-    const auto& subject = question.subjects.at(0);
-    if (question.kind == Kind::look_up)
-      return {get(api("/users/search?limit=1").with("uid", subject.id)), "users", charges, 1};
-    auto url = api("/users").segment(subject.handle);
-    if (question.kind == Kind::resolve) return {get(url), "users", charges, 1};
-    url.segment(list_name(question)).with("limit", question.limit).with("page", GiteaPlace{question.cursor}.page);
-    return {get(url), list_name(question), charges, question.limit};
+    if (const auto* list = question.as<ListPage>()) {
+      auto url = api("/users").segment(list->owner.handle).segment(list->name());
+      url.with("limit", list->limit).with("page", GiteaCursor{question.cursor}.page);
+      return {get(url), list->name(), charges, list->limit};
+    }
+    const auto name = names_asked(question).at(0);
+    const auto url =
+        question.is<LookUp>() ? api("/users/search?limit=1").with("uid", name) : api("/users").segment(name);
+    return {get(url), "users", charges, 1};
   }
 
   Outcome interpret(Reply& reply) override {
     const auto& question = reply.question;
-    const bool names_a_login = question.kind == Kind::list || question.kind == Kind::resolve;
-    if (reply.status() == 404 && reply.body && names_a_login) return nobody_there(question);
+    if (reply.status() == 404 && reply.body && question.is<ListPage, Resolve>()) return nobody_there(question);
     if (!reply.succeeded()) return by_status(reply, reply.body["message"].text());
-    if (question.kind == Kind::resolve) return answer_of(account(reply.record(reply.body)));
+    if (question.is<Resolve>()) return answer_of(account(reply.record(reply.body)));
 
-    Answer answer;
-    const auto users = reply.records_in(question.kind == Kind::list ? reply.body : reply.body["data"]);
-    answer.accounts.reserve(users.size());
-    for (const auto user : users) answer.accounts.push_back(account(user));
+    auto users = reply.accounts_in(question.is<ListPage>() ? reply.body : reply.body["data"],
+                                   [&](Json user) { return account(user); });
     const auto total = parse_whole(reply.header("x-total-count"));
-    if (question.kind == Kind::look_up) return matched_to(question, answer.accounts);
-    if (question.kind == Kind::probe) return users.empty() ? nobody_there(question) : answer_of(answer.accounts[0]);
-    if (question.kind == Kind::extent) {
-      if (total > 0U) return Answer{.extent = *total - 1};
+    if (question.is<LookUp>()) return matched_to(question, users);
+    if (question.is<Probe>()) return users.empty() ? nobody_there(question) : answer_of(users[0]);
+    if (question.is<Extent>()) {
+      if (total > 0U) return TopPosition{*total - 1};
       return Stop{"this server does not list its users, so it allows no uniform draws; give walk.seeds", false};
     }
-    const GiteaPlace place{question.cursor};
-    const auto seen = place.seen + users.size();
-    if (!users.empty() && (!total || seen < *total)) answer.next = fmt::format("{} {}", place.page + 1, seen);
-    return answer;
+    const GiteaCursor cursor{question.cursor};
+    const auto seen = cursor.seen + users.size();
+    const bool goes_on = !users.empty() && (!total || seen < *total);
+    return Page{std::move(users), 0,
+                goes_on ? std::optional{fmt::format("{} {}", cursor.page + 1, seen)} : std::nullopt};
   }
 
   AccountRecord account(Json user) const {
@@ -113,17 +112,16 @@ class GiteaClient final : public Client {
 }  // namespace
 
 NetworkInfo gitea_network() {
-  return {.api = "gitea",
-          .title = gitea_dialect().title,
-          .needs_token = true,
-          .fields = gitea_dialect().field_names(),
-          .population = "The server's public users that are connected to the seeds by follows.",
-          .profile_link =
-              [](std::string_view url, const Subject& account) {
-                if (url.empty() || account.handle.empty()) return std::string{};
-                return Url{server_url(url, "network.url", gitea_dialect().api_prefix)}.segment(account.handle).text();
-              },
-          .make = make_client<GiteaClient>};
+  return gitea_dialect().described(
+      {.api = "gitea",
+       .needs_token = true,
+       .population = "The server's public users that are connected to the seeds by follows.",
+       .profile_link =
+           [](std::string_view url, const Subject& account) {
+             if (url.empty() || account.handle.empty()) return std::string{};
+             return Url{server_url(url, "network.url", gitea_dialect().api_prefix)}.segment(account.handle).text();
+           },
+       .make = make_client<GiteaClient>});
 }
 
 }  // namespace saunter

@@ -25,9 +25,13 @@ std::optional<std::string> login_in_cursor(std::string_view cursor, const std::s
 // The logins to ask GraphQL for, once there is no id left for REST.
 struct GithubLogins {
   explicit GithubLogins(const Question& question) {
-    for (const auto& [id, handle] : question.subjects) {
+    if (const auto* resolve = question.as<Resolve>()) {
+      known = resolve->handles;
+      return;
+    }
+    for (const auto& [id, handle] : std::get<LookUp>(question.kind).accounts) {
       const auto login = login_in_cursor(question.cursor, id).value_or(handle.empty() ? "?" : handle);
-      if (login == "?" && question.kind == Question::Kind::look_up) {
+      if (login == "?") {
         unknown_id = id;
       } else if (!login.empty()) {
         known.push_back(login);
@@ -57,24 +61,23 @@ GithubGraphqlClient::GithubGraphqlClient(const AdapterSettings& settings)
 }
 
 Call GithubGraphqlClient::build(const Question& question) const {
-  if (question.kind == Kind::probe || question.kind == Kind::extent) return GithubRestClient::build(question);
-  if (question.kind == Kind::list) {
-    const auto& owner = question.subjects.at(0);
-    const auto renamed = renamed_.find(owner.id);
-    const auto& login = renamed == renamed_.end() ? owner.handle : renamed->second;
-    if (login.empty()) return rest_call(api("/user").segment(owner.id), list_name(question), 1);
-    const auto size = std::min(question.limit, size_);
+  if (question.is<Probe, Extent>()) return GithubRestClient::build(question);
+  if (const auto* list = question.as<ListPage>()) {
+    const auto renamed = renamed_.find(list->owner.id);
+    const auto& login = renamed == renamed_.end() ? list->owner.handle : renamed->second;
+    if (login.empty()) return rest_call(api("/user").segment(list->owner.id), list->name(), 1);
+    const auto size = std::min(list->limit, size_);
     const auto query = fmt::format(
         "query($l:String!,$c:String){{user(login:$l){{databaseId {}(first:{},after:$c)"
         "{{pageInfo{{hasNextPage endCursor}} nodes{{{}}}}}}}}}",
-        list_name(question), size, selection_);
+        list->name(), size, selection_);
     const auto variables = fmt::format(R"({},"c":{})", login_variable(login),
                                        question.cursor.empty() ? "null" : json_quoted(question.cursor));
-    return graphql_call(query, variables, list_name(question), size);
+    return graphql_call(query, variables, list->name(), size);
   }
   const GithubLogins logins{question};
   if (logins.unknown_id || logins.known.empty()) {
-    return rest_call(api("/user").segment(logins.unknown_id.value_or(question.subjects.at(0).id)), "users", 1);
+    return rest_call(api("/user").segment(logins.unknown_id.value_or(names_asked(question).at(0))), "users", 1);
   }
   std::vector<std::string> parameters, variables;
   std::string fields;
@@ -99,26 +102,27 @@ Call GithubGraphqlClient::graphql_call(std::string_view query, std::string_view 
 }
 
 Outcome GithubGraphqlClient::interpret(Reply& reply) {
-  if (reply.sent.method != "POST") return reply.question.kind == Kind::list ? new_login(reply) : from_rest(reply);
+  const auto* list = reply.question.as<ListPage>();
+  if (reply.sent.method != "POST") return list ? new_login(reply, list->owner) : from_rest(reply);
   if (auto trouble = trouble_in(reply)) return std::move(*trouble);
   if (++successes_ % 8 == 0) set_size(std::min(2 * size_, largest_graphql_size));
-  return reply.question.kind == Kind::list ? page(reply) : profiles(reply);
+  return list ? page(reply, *list) : profiles(reply);
 }
 
 Outcome GithubGraphqlClient::from_rest(Reply& reply) {
   const auto& question = reply.question;
   auto outcome = GithubRestClient::interpret(reply);
-  auto* answer = std::get_if<Answer>(&outcome);
-  if (answer == nullptr || answer->accounts.empty()) return outcome;
+  const auto* answer = std::get_if<Profiles>(std::get_if<Answer>(&outcome));
+  if (answer == nullptr) return outcome;
   const auto found = answer->accounts[0];
-  if (question.kind == Kind::probe) return answer_of({found.id, found.handle, found.state});
-  if (question.subjects.size() == 1 && found.state != AccountState::ok) return outcome;
+  if (question.is<Probe>()) return answer_of({found.id, found.handle, found.state});
+  if (names_asked(question).size() == 1 && found.state != AccountState::ok) return outcome;
 
   const auto id = GithubLogins{question}.unknown_id;
   auto further = question;
   if (id) further.cursor += fmt::format("{}={} ", *id, reply.succeeded() ? url_encoded(found.handle) : "");
   const GithubLogins logins{further};
-  return logins.unknown_id || !logins.known.empty() ? continued_at(further.cursor) : nobody_there(question);
+  return logins.unknown_id || !logins.known.empty() ? Continued{further.cursor} : nobody_there(question);
 }
 
 std::optional<Outcome> GithubGraphqlClient::trouble_in(const Reply& reply) {
@@ -136,7 +140,7 @@ std::optional<Outcome> GithubGraphqlClient::trouble_in(const Reply& reply) {
     if (const auto limit = limit_in(reply, message, exhausted)) return *limit;
     if (type == "FORBIDDEN" || type == "INSUFFICIENT_SCOPES")
       return Stop{"access refused (" + said(reply, message) + ")"};
-    // Only a fault in the query itself comes with its place in the query and no type.
+    // Only a fault in the query itself comes with its location in the query and no type.
     if (type == "ARGUMENT_LIMIT" || (type.empty() && error["locations"] && !reply.body["data"])) {
       return Stop{said(reply, message), false};
     }
@@ -147,18 +151,18 @@ std::optional<Outcome> GithubGraphqlClient::trouble_in(const Reply& reply) {
   return std::nullopt;
 }
 
-Outcome GithubGraphqlClient::new_login(Reply& reply) {
+Outcome GithubGraphqlClient::new_login(Reply& reply, const Subject& owner) {
   if (!reply.succeeded()) return GithubRestClient::interpret(reply);
   const auto login = reply.record(reply.body)["login"].text();
   if (login.empty()) throw MalformedReply{"the profile lacks its login"};
-  renamed_[reply.question.subjects.at(0).id] = login;
+  renamed_[owner.id] = login;
   return AskAgain{};
 }
 
-Outcome GithubGraphqlClient::page(Reply& reply) {
-  const auto& id = reply.question.subjects.at(0).id;
+Outcome GithubGraphqlClient::page(Reply& reply, const ListPage& asked) {
+  const auto& id = asked.owner.id;
   const auto owner = reply.body["data"]["user"];
-  const auto list = owner[list_name(reply.question)];
+  const auto list = owner[asked.name()];
   const auto nodes = owner ? reply.records_in(list["nodes"]) : std::vector<Json>{};
   if (!owner || decimal_id(owner["databaseId"]) != id) {
     // It may only have changed its login, so it is gone only if it was asked for by the one that REST has given.
@@ -167,15 +171,12 @@ Outcome GithubGraphqlClient::page(Reply& reply) {
     return is_gone ? Outcome{Unlistable{}} : AskAgain{};
   }
 
-  Answer answer;
+  Page answer;
   answer.accounts.reserve(nodes.size());
   for (const auto node : nodes) {
-    if (node) {
-      answer.accounts.push_back(user_record(node));
-    } else {
-      ++answer.omitted;
-    }
+    if (node) answer.accounts.push_back(user_record(node, reply.question));
   }
+  answer.omitted = static_cast<std::uint32_t>(nodes.size() - answer.accounts.size());
   const auto more = list["pageInfo"]["hasNextPage"].flag();
   const auto cursor = list["pageInfo"]["endCursor"].text();
   if (!more || (*more && cursor.empty())) throw MalformedReply{"the page does not say how the list goes on"};
@@ -184,36 +185,36 @@ Outcome GithubGraphqlClient::page(Reply& reply) {
 }
 
 Outcome GithubGraphqlClient::profiles(Reply& reply) const {
+  const auto& question = reply.question;
+  const auto names = names_asked(question);
   std::vector<AccountRecord> found;
   const auto data = reply.body["data"];
-  for (std::size_t i = 0; i < reply.question.subjects.size(); ++i) {
-    if (const auto user = data[fmt::format("u{}", i)]) found.push_back(user_record(reply.record(user)));
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (const auto user = data[fmt::format("u{}", i)]) found.push_back(user_record(reply.record(user), question));
   }
-  const auto& question = reply.question;
   auto cursor = question.cursor;
-  for (const auto& subject : question.subjects) {
-    const bool maybe_renamed = question.kind == Kind::look_up && !login_in_cursor(question.cursor, subject.id) &&
-                               std::ranges::find(found, subject.id, &AccountRecord::id) == found.end();
-    if (maybe_renamed) cursor += subject.id + "=? ";
+  for (const auto& id : names) {
+    const bool maybe_renamed = question.is<LookUp>() && !login_in_cursor(question.cursor, id) &&
+                               std::ranges::find(found, id, &AccountRecord::id) == found.end();
+    if (maybe_renamed) cursor += id + "=? ";
   }
-  return cursor == question.cursor ? matched_to(question, found) : continued_at(cursor);
+  return cursor == question.cursor ? Outcome{matched_to(question, found)} : Continued{cursor};
 }
 
-AccountRecord GithubGraphqlClient::user_record(Json user) const {
+AccountRecord GithubGraphqlClient::user_record(Json user, const Question& question) const {
   AccountRecord record{.id = decimal_id(user["databaseId"]),
                        .handle = std::string{user["login"].text()},
                        .counts = counts_of(user["followers"]["totalCount"], user["following"]["totalCount"]),
                        .created_at = user["createdAt"].iso_time()};
   if (!record.counts || record.handle.empty()) throw MalformedReply{"a user in it lacks its login or counts"};
-  mark_if_private(record, Kind::look_up);
+  mark_if_private(record, question);
   read_fields(user, record);
   return record;
 }
 
 bool GithubGraphqlClient::shrink(const Question& question) {
-  const auto asked =
-      question.kind == Kind::list ? question.limit : static_cast<std::uint32_t>(question.subjects.size());
-  const auto sent = std::min(asked, size_);
+  const auto* list = question.as<ListPage>();
+  const auto sent = std::min(list ? list->limit : static_cast<std::uint32_t>(names_asked(question).size()), size_);
   if (sent < 2) return false;
   set_size(sent / 2);
   successes_ = 0;

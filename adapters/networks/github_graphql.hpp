@@ -18,10 +18,10 @@ class GithubGraphqlClient final : public GithubRestClient {
                     std::int64_t users) const;
   Outcome from_rest(Reply& reply);
   std::optional<Outcome> trouble_in(const Reply& reply);
-  Outcome page(Reply& reply);
-  Outcome new_login(Reply& reply);
+  Outcome page(Reply& reply, const ListPage& asked);
+  Outcome new_login(Reply& reply, const Subject& owner);
   Outcome profiles(Reply& reply) const;
-  AccountRecord user_record(Json user) const;
+  AccountRecord user_record(Json user, const Question& question) const;
   // Pages and batches are halved when a query is too heavy, and grow back after some have worked.
   bool shrink(const Question& question);
   void set_size(std::uint32_t size);

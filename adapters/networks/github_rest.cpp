@@ -50,15 +50,16 @@ Call GithubRestClient::rest_call(const Url& url, std::string_view endpoint, std:
 }
 
 Call GithubRestClient::build(const Question& question) const {
-  if (question.kind == Kind::extent) {
+  if (question.is<Extent>()) {
     return rest_call(api("/users?per_page=1").with("since", ExtentSearch{question.cursor}.position() - 1), "all_users",
                      1);
   }
   // Lists go by id, as GitHub's own links do, since a login can pass to someone else.
-  auto url = api(question.kind == Kind::resolve ? "/users" : "/user").segment(names_asked(question).at(0));
-  if (question.kind != Kind::list) return rest_call(url, "users", 1);
-  url.segment(list_name(question)).with("per_page", question.limit).with_any("page", question.cursor);
-  return rest_call(url, list_name(question), question.limit);
+  auto url = api(question.is<Resolve>() ? "/users" : "/user").segment(names_asked(question).at(0));
+  const auto* list = question.as<ListPage>();
+  if (list == nullptr) return rest_call(url, "users", 1);
+  url.segment(list->name()).with("per_page", list->limit).with_any("page", question.cursor);
+  return rest_call(url, list->name(), list->limit);
 }
 
 void GithubRestClient::note_quota(Reply& reply) {
@@ -80,39 +81,35 @@ Outcome GithubRestClient::interpret(Reply& reply) {
   const auto& question = reply.question;
   if (!reply.succeeded()) {
     const auto message = reply.body["message"].text();
-    if (reply.status() == 404 && reply.body && question.kind != Kind::extent) return nobody_there(question);
+    if (reply.status() == 404 && reply.body && !question.is<Extent>()) return nobody_there(question);
     const auto limit = reply.status() == 403 || reply.status() == 429 ? limit_in(reply, message, false) : std::nullopt;
     return limit ? *limit : by_status(reply, message);
   }
-  if (question.kind == Kind::extent) {
+  if (question.is<Extent>()) {
     const auto users = reply.records_in(reply.body);
     return ExtentSearch{question.cursor}.step(users.empty() ? std::nullopt : parse_whole(decimal_id(users[0]["id"])));
   }
-  if (question.kind != Kind::list) return answer_of(account(reply.record(reply.body), question.kind));
-  Answer answer;
-  const auto users = reply.records_in(reply.body);
-  answer.accounts.reserve(users.size());
-  for (const auto user : users) answer.accounts.push_back(account(user, Kind::list));
-  answer.next = reply.next_page("page");
-  return answer;
+  if (!question.is<ListPage>()) return answer_of(account(reply.record(reply.body), question));
+  return Page{reply.accounts_in(reply.body, [&](Json user) { return account(user, question); }), 0,
+              reply.next_page("page")};
 }
 
-AccountRecord GithubRestClient::account(Json user, Kind kind) const {
+AccountRecord GithubRestClient::account(Json user, const Question& question) const {
   AccountRecord record{.id = decimal_id(user["id"]), .handle = std::string{user["login"].text()}};
   if (user["type"].text() != "User") record.state = AccountState::outside;
-  if (kind == Kind::list || record.state != AccountState::ok) return record;
+  if (question.is<ListPage>() || record.state != AccountState::ok) return record;
   record.counts = counts_of(user["followers"], user["following"]);
   if (!record.counts) throw MalformedReply{"the profile lacks its counts"};
   record.created_at = user["created_at"].iso_time();
-  mark_if_private(record, kind);
+  mark_if_private(record, question);
   read_fields(user, record);
   return record;
 }
 
 // Most ids that are drawn at random simply have no follows, and must not be counted as people who opted out.
-void GithubRestClient::mark_if_private(AccountRecord& record, Kind kind) {
+void GithubRestClient::mark_if_private(AccountRecord& record, const Question& question) {
   if (!record.counts || record.counts->followers > 0 || record.counts->following > 0) return;
-  record.state = kind == Kind::probe ? AccountState::outside : AccountState::opted_out;
+  record.state = question.is<Probe>() ? AccountState::outside : AccountState::opted_out;
 }
 
 }  // namespace saunter

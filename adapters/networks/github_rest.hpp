@@ -12,7 +12,7 @@ class GithubRestClient : public Client {
   explicit GithubRestClient(const AdapterSettings& settings);
 
  protected:
-  // Places in Traits::buckets.
+  // Indexes into Traits::buckets.
   static constexpr std::size_t core_bucket = 0, rest_minute_bucket = 1, graphql_bucket = 2, graphql_minute_bucket = 3;
 
   Call build(const Question& question) const override;
@@ -23,10 +23,10 @@ class GithubRestClient : public Client {
   // The primary or secondary limit, if the reply is about one. `exhausted`: it says so, whatever its headers show.
   std::optional<Limited> limit_in(const Reply& reply, std::string_view message, bool exhausted) const;
   // A private profile shows as one without follows.
-  static void mark_if_private(AccountRecord& record, Kind kind);
+  static void mark_if_private(AccountRecord& record, const Question& question);
 
  private:
-  AccountRecord account(Json user, Kind kind) const;
+  AccountRecord account(Json user, const Question& question) const;
 };
 
 }  // namespace saunter

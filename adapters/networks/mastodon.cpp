@@ -1,11 +1,10 @@
-#include "adapters/networks/mastodon.hpp"
-
 #include <algorithm>
 
 #include "adapters/client/client.hpp"
 #include "adapters/client/extent_search.hpp"
 #include "adapters/client/text.hpp"
 #include "adapters/escaping.hpp"
+#include "adapters/networks/all.hpp"
 #include "base/ascii.hpp"
 #include "base/errors.hpp"
 
@@ -71,24 +70,22 @@ class MastodonClient final : public Client {
  private:
   static constexpr std::size_t request_bucket = 0, paging_bucket = 1;
 
-  static bool is_paging(const Question& question) { return question.kind == Kind::list && !question.cursor.empty(); }
+  static bool is_paging(const Question& question) { return question.is<ListPage>() && !question.cursor.empty(); }
 
   Call build(const Question& question) const override {
     std::vector<Charge> charges{{request_bucket}};
     if (is_paging(question)) charges.push_back({paging_bucket});
-    if (question.kind == Kind::list) {
-      auto url = api("/accounts").segment(question.subjects.at(0).id).segment(list_name(question));
-      url.with("limit", question.limit).with_any("max_id", question.cursor);
-      return {get(url), list_name(question), charges, question.limit};
+    if (const auto* list = question.as<ListPage>()) {
+      auto url = api("/accounts").segment(list->owner.id).segment(list->name());
+      url.with("limit", list->limit).with_any("max_id", question.cursor);
+      return {get(url), list->name(), charges, list->limit};
     }
-    if (question.kind == Kind::probe || question.kind == Kind::extent) {
-      const auto offset =
-          question.kind == Kind::probe ? question.positions.at(0) : ExtentSearch{question.cursor}.position();
+    if (const auto* probe = question.as<Probe>(); probe || question.is<Extent>()) {
+      const auto offset = probe ? probe->positions.at(0) : ExtentSearch{question.cursor}.position();
       return {get(api("/directory?local=true&order=new&limit=1").with("offset", offset)), "directory", charges, 1};
     }
     const auto names = names_asked(question);
-    if (question.kind == Kind::resolve)
-      return {get(api("/accounts/lookup").with("acct", names.at(0))), "lookup", charges, 1};
+    if (question.is<Resolve>()) return {get(api("/accounts/lookup").with("acct", names.at(0))), "lookup", charges, 1};
     if (names.size() == 1) return {get(api("/accounts").segment(names[0])), "accounts", charges, 1};
     auto url = api("/accounts");
     for (const auto& id : names) url.with("id%5B%5D", id);
@@ -111,28 +108,24 @@ class MastodonClient final : public Client {
   Outcome interpret(Reply& reply) override {
     const auto& question = reply.question;
     if (!reply.succeeded()) return failure(reply);
-    if (question.kind == Kind::resolve || (question.kind == Kind::look_up && question.subjects.size() == 1)) {
-      return answer_of(account(reply.record(reply.body)));
+    if (question.is<Resolve, LookUp>()) {
+      if (names_asked(question).size() == 1) return answer_of(account(reply.record(reply.body)));
+      return matched_to(question, reply.accounts_in(reply.body, [&](Json user) { return account(user); }));
     }
     const auto entries = reply.records_in(reply.body);
-    if (question.kind == Kind::extent) {
-      const ExtentSearch search{question.cursor};
-      return search.step(entries.empty() ? std::nullopt : std::optional{search.position()});
+    if (question.is<Extent>()) {
+      return ExtentSearch{question.cursor}.step(entries.empty() ? std::nullopt : std::optional{0U});
     }
-    if (question.kind == Kind::probe) return entries.empty() ? nobody_there(question) : answer_of(account(entries[0]));
+    if (question.is<Probe>()) return entries.empty() ? nobody_there(question) : answer_of(account(entries[0]));
 
-    Answer answer;
-    answer.accounts.reserve(entries.size());
+    Page page;
+    page.accounts.reserve(entries.size());
     for (const auto entry : entries) {
-      if (question.kind == Kind::list && is_remote(entry)) {
-        ++answer.omitted;
-      } else {
-        answer.accounts.push_back(account(entry));
-      }
+      if (!is_remote(entry)) page.accounts.push_back(account(entry));
     }
-    if (question.kind != Kind::list) return matched_to(question, answer.accounts);
-    answer.next = reply.next_page("max_id");
-    return answer;
+    page.omitted = static_cast<std::uint32_t>(entries.size() - page.accounts.size());
+    page.next = reply.next_page("max_id");
+    return page;
   }
 
   static bool is_remote(Json user) { return user["acct"].text().find('@') != std::string_view::npos; }
@@ -164,10 +157,10 @@ class MastodonClient final : public Client {
     const auto& question = reply.question;
     const auto error = reply.body["error"].text();
     if (reply.status() != 404 && reply.status() != 410) return by_status(reply, error);
-    if (question.kind == Kind::probe || question.kind == Kind::extent) {
+    if (question.is<Probe, Extent>()) {
       return Stop{"this server has no directory to draw seeds from; give walk.seeds", false};
     }
-    if (question.subjects.size() > 1) {  // servers before 4.3 have no batches
+    if (names_asked(question).size() > 1) {  // servers before 4.3 have no batches
       traits_.costs.batch_size = 1;
       return AskAgain{};
     }
@@ -180,20 +173,17 @@ class MastodonClient final : public Client {
 }  // namespace
 
 NetworkInfo mastodon_network() {
-  return {.api = "mastodon",
-          .title = mastodon_dialect().title,
-          .fields = mastodon_dialect().field_names(),
-          .population =
-              "The server's own accounts that are connected to the seeds by follows among them, without "
-              "those that hide their lists or opt out of search engines. Their counts include follows "
-              "across servers.",
-          .profile_link =
-              [](std::string_view url, const Subject& account) {
-                if (url.empty() || account.handle.empty()) return std::string{};
-                return server_url(url, "network.url", mastodon_dialect().api_prefix) + "/@" +
-                       url_encoded(account.handle);
-              },
-          .make = make_client<MastodonClient>};
+  return mastodon_dialect().described(
+      {.api = "mastodon",
+       .population = "The server's own accounts that are connected to the seeds by follows among them, without "
+                     "those that hide their lists or opt out of search engines. Their counts include follows "
+                     "across servers.",
+       .profile_link =
+           [](std::string_view url, const Subject& account) {
+             if (url.empty() || account.handle.empty()) return std::string{};
+             return server_url(url, "network.url", mastodon_dialect().api_prefix) + "/@" + url_encoded(account.handle);
+           },
+       .make = make_client<MastodonClient>});
 }
 
 }  // namespace saunter

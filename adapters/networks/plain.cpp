@@ -1,7 +1,6 @@
-#include "adapters/networks/plain.hpp"
-
 #include "adapters/client/client.hpp"
 #include "adapters/escaping.hpp"
+#include "adapters/networks/all.hpp"
 #include "base/ascii.hpp"
 
 namespace saunter {
@@ -27,17 +26,16 @@ Traits plain_traits() {
           .buckets = {{.name = "requests", .limit = 1'000'000, .window = std::chrono::seconds{1}, .pace = true}}};
 }
 
-// The papers' model: one query gives an account's attributes and the ids of all its neighbours.
+// The papers' model: one query gives an account's attributes and the ids of all its neighbours, so no list is paged.
 class PlainClient final : public Client {
  public:
   explicit PlainClient(const AdapterSettings& settings) : Client{plain_dialect(), settings, plain_traits()} {}
 
  private:
   Call build(const Question& question) const override {
-    if (question.kind == Kind::extent) return {get(api("/info")), "info", {{0}}};
+    if (question.is<Extent>()) return {get(api("/info")), "info", {{0}}};
     const auto name = names_asked(question).at(0);
-    const auto url =
-        question.kind == Kind::resolve ? api("/accounts/@" + url_encoded(name)) : api("/accounts").segment(name);
+    const auto url = question.is<Resolve>() ? api("/accounts/@" + url_encoded(name)) : api("/accounts").segment(name);
     return {get(url), "accounts", {{0}}, 1};
   }
 
@@ -45,21 +43,16 @@ class PlainClient final : public Client {
 
   Outcome interpret(Reply& reply) override {
     const auto error = reply.body["error"].text();
-    if (reply.status() == 404 && reply.question.kind != Kind::extent) {
+    if (reply.status() == 404 && !reply.question.is<Extent>()) {
       for (const auto state : {AccountState::missing, AccountState::suspended, AccountState::deactivated}) {
         if (error == name_of(state)) return nobody_there(reply.question, state);
       }
     }
     if (!reply.succeeded()) return by_status(reply, error);
-    if (reply.question.kind == Kind::extent) return Answer{.extent = *parse_whole(decimal_id(reply.body["max_id"]))};
+    if (reply.question.is<Extent>()) return TopPosition{*parse_whole(decimal_id(reply.body["max_id"]))};
 
     auto answer = answer_of(account(reply.record(reply.body)));
-    const auto state = answer.accounts[0].state;
-    if (reply.question.kind == Kind::list) {
-      if (state != AccountState::ok) return Unlistable{state};
-      return Answer{.accounts = neighbours(reply.body[list_name(reply.question)])};
-    }
-    if (state == AccountState::ok) {
+    if (answer.accounts[0].state == AccountState::ok) {
       answer.followers = neighbours(reply.body["followers"]);
       answer.following = neighbours(reply.body["following"]);
     }
@@ -92,15 +85,14 @@ class PlainClient final : public Client {
 }  // namespace
 
 NetworkInfo plain_mock_network() {
-  return {.api = "mock",
-          .title = plain_dialect().title,
-          .fields = plain_dialect().field_names(),
-          .population = "The accounts of the simulated network that are connected to the seeds by follows.",
-          .profile_link =
-              [](std::string_view url, const Subject& account) {
-                return url.empty() ? "" : Url{server_url(url, "network.url") + "/accounts"}.segment(account.id).text();
-              },
-          .make = make_client<PlainClient>};
+  return plain_dialect().described(
+      {.api = "mock",
+       .population = "The accounts of the simulated network that are connected to the seeds by follows.",
+       .profile_link =
+           [](std::string_view url, const Subject& account) {
+             return url.empty() ? "" : Url{server_url(url, "network.url") + "/accounts"}.segment(account.id).text();
+           },
+       .make = make_client<PlainClient>});
 }
 
 }  // namespace saunter

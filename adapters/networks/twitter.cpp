@@ -1,10 +1,9 @@
-#include "adapters/networks/twitter.hpp"
-
 #include <algorithm>
 
 #include "adapters/client/client.hpp"
 #include "adapters/client/text.hpp"
 #include "adapters/escaping.hpp"
+#include "adapters/networks/all.hpp"
 #include "base/ascii.hpp"
 
 namespace saunter {
@@ -105,19 +104,19 @@ class TwitterClient final : public Client {
  private:
   // Each endpoint has its own, in the order of `twitter_traits`.
   static std::size_t bucket_of(const Question& question) {
-    if (question.kind == Kind::list) return static_cast<std::size_t>(question.direction);
-    return question.kind == Kind::resolve ? 3 : 2;
+    if (const auto* list = question.as<ListPage>()) return static_cast<std::size_t>(list->direction);
+    return question.is<Resolve>() ? 3 : 2;
   }
 
   Call build(const Question& question) const override {
-    if (question.kind == Kind::log_in) return refresh_call();
+    if (question.is<LogIn>()) return refresh_call();
     const std::vector<Charge> charges{{bucket_of(question)}};
-    if (question.kind == Kind::list) {
-      auto url = api("/users").segment(question.subjects.at(0).id).segment(list_name(question));
-      url.with("max_results", question.limit).with("user.fields", user_fields_);
-      return {get(url.with_any("pagination_token", question.cursor)), list_name(question), charges, question.limit};
+    if (const auto* list = question.as<ListPage>()) {
+      auto url = api("/users").segment(list->owner.id).segment(list->name());
+      url.with("max_results", list->limit).with("user.fields", user_fields_);
+      return {get(url.with_any("pagination_token", question.cursor)), list->name(), charges, list->limit};
     }
-    const bool by_handle = question.kind == Kind::resolve;
+    const bool by_handle = question.is<Resolve>();
     const auto names = names_asked(question);
     auto url = api(by_handle ? "/users/by" : "/users");
     url.with(by_handle ? "usernames" : "ids", comma_list(names)).with("user.fields", user_fields_);
@@ -132,29 +131,27 @@ class TwitterClient final : public Client {
   }
 
   void note_quota(Reply& reply) override {
-    if (reply.question.kind != Kind::log_in) reply.report_quota("x-rate-limit-", bucket_of(reply.question));
+    if (!reply.question.is<LogIn>()) reply.report_quota("x-rate-limit-", bucket_of(reply.question));
   }
 
   Outcome interpret(Reply& reply) override {
     if (!reply.succeeded() && !(reply.status() == 404 && names_an_account(reply.body))) return failure(reply);
-    if (reply.question.kind == Kind::log_in) {
+    if (reply.question.is<LogIn>()) {
       if (!reply.succeeded()) return failure(reply);
       return login_->granted(reply, reply.body["access_token"], reply.body["refresh_token"]);
     }
     const auto data = reply.body["data"];
-    const auto users = data ? reply.records_in(data) : std::vector<Json>{};
-    std::vector<AccountRecord> accounts;
-    accounts.reserve(users.size());
-    for (const auto user : users) accounts.push_back(account(user));
+    auto accounts =
+        data ? reply.accounts_in(data, [&](Json user) { return account(user); }) : std::vector<AccountRecord>{};
 
     const auto problems = problems_in(reply.body);
     for (const auto& problem : problems) {
       if (problem.type == "invalid-request") return bad_request(reply, problem.message());
-      if (!problem.state() && !problem.is_about_a_field() && (users.empty() || problem.type == "internal-error")) {
+      if (!problem.state() && !problem.is_about_a_field() && (accounts.empty() || problem.type == "internal-error")) {
         return Fault{said(reply, problem.message())};
       }
     }
-    if (reply.question.kind == Kind::list) return page(reply, std::move(accounts), problems);
+    if (reply.question.is<ListPage>()) return page(reply, std::move(accounts), problems);
     return profiles(reply, std::move(accounts), problems);
   }
 
@@ -176,7 +173,7 @@ class TwitterClient final : public Client {
       const auto state = problem.state();
       if (!state) continue;
       auto id = problem.account();
-      if (id == reply.question.subjects.at(0).id || !is_decimal_id(id)) {
+      if (id == reply.question.as<ListPage>()->owner.id || !is_decimal_id(id)) {
         if (!reply.body["data"]) return Unlistable{*state};
       } else if (std::ranges::find(entries, id, &AccountRecord::id) == entries.end()) {
         entries.push_back({.id = std::move(id), .state = *state});
@@ -184,7 +181,7 @@ class TwitterClient final : public Client {
     }
     // Without `meta` there is no telling whether the list goes on.
     if (!meta.is_object()) throw MalformedReply{"the page lacks its meta object"};
-    Answer answer{.accounts = std::move(entries)};
+    Page answer{std::move(entries)};
     if (const auto next = meta["next_token"].text(); !next.empty()) answer.next = next;
     return answer;
   }
@@ -202,8 +199,8 @@ class TwitterClient final : public Client {
       if (name.empty() && found.empty() && names_asked(reply.question).size() == 1)
         return nobody_there(reply.question, *state);
       if (*state == AccountState::missing) continue;
-      found.push_back(reply.question.kind == Kind::resolve ? AccountRecord{.handle = name, .state = *state}
-                                                           : AccountRecord{.id = name, .state = *state});
+      found.push_back(reply.question.is<Resolve>() ? AccountRecord{.handle = name, .state = *state}
+                                                   : AccountRecord{.id = name, .state = *state});
     }
     return matched_to(reply.question, found);
   }
@@ -234,7 +231,7 @@ class TwitterClient final : public Client {
     const int status = reply.status();
     if (problem.type == "usage-capped") return Stop{"usage cap reached (" + said(reply, message) + ")"};
     if (status == 429) return Limited{said(reply, message), reply.asked_wait(), std::chrono::seconds{10}};
-    if (status == 401 || (status == 400 && reply.question.kind == Kind::log_in)) return token_refused(reply, message);
+    if (status == 401 || (status == 400 && reply.question.is<LogIn>())) return token_refused(reply, message);
     if (status == 400) return bad_request(reply, message);
     if (status == 402) return Stop{"out of credits (" + said(reply, message) + "); buy more in X's developer console"};
     if (status == 403 && reply.body["title"].text() == "SpendCapReached") {
@@ -253,15 +250,13 @@ class TwitterClient final : public Client {
 }  // namespace
 
 NetworkInfo twitter_network() {
-  return {.api = "twitter",
-          .title = twitter_dialect().title,
-          .default_url = twitter_dialect().default_url,
-          .needs_token = true,
-          .fields = twitter_dialect().field_names(),
-          .population = "The accounts on X that are connected to the seeds by follows.",
-          .profile_link = [](std::string_view,
-                             const Subject& account) { return Url{"https://x.com/i/user"}.segment(account.id).text(); },
-          .make = make_client<TwitterClient>};
+  return twitter_dialect().described(
+      {.api = "twitter",
+       .needs_token = true,
+       .population = "The accounts on X that are connected to the seeds by follows.",
+       .profile_link = [](std::string_view,
+                          const Subject& account) { return Url{"https://x.com/i/user"}.segment(account.id).text(); },
+       .make = make_client<TwitterClient>});
 }
 
 }  // namespace saunter

@@ -1,8 +1,7 @@
-#include "adapters/networks/weibo.hpp"
-
 #include <algorithm>
 
 #include "adapters/client/client.hpp"
+#include "adapters/networks/all.hpp"
 #include "base/ascii.hpp"
 
 namespace saunter {
@@ -68,11 +67,11 @@ class WeiboTopSearch {
     return spread;
   }
 
-  Answer step(const std::vector<AccountRecord>& found) const {
+  Outcome step(const std::vector<AccountRecord>& found) const {
     std::uint64_t highest = 0;
     for (const auto& account : found) highest = std::max(highest, parse_whole(account.id).value_or(0));
-    if (highest == 0 && top_ > weibo_batch) return continued_at(std::to_string(top_ / 4));
-    return {.extent = highest + highest / 2 + 1};
+    if (highest == 0 && top_ > weibo_batch) return Continued{std::to_string(top_ / 4)};
+    return TopPosition{highest + highest / 2 + 1};
   }
 
  private:
@@ -87,36 +86,33 @@ class WeiboClient final : public Client {
   static constexpr std::size_t user_bucket = 0, ip_bucket = 1;
 
   Call build(const Question& question) const override {
-    if (question.kind == Kind::quota) return {get(api("/account/rate_limit_status.json")), "quota"};
+    if (question.is<QuotaPoll>()) return {get(api("/account/rate_limit_status.json")), "quota"};
     const std::vector<Charge> charges{{user_bucket}, {ip_bucket}};
-    if (question.kind == Kind::probe || question.kind == Kind::extent) {
-      const auto ids = question.kind == Kind::probe ? names_asked(question) : WeiboTopSearch{question.cursor}.ids();
+    if (question.is<Probe, Extent>()) {
+      const auto ids = question.is<Probe>() ? names_asked(question) : WeiboTopSearch{question.cursor}.ids();
       return {get(api("/users/counts.json").with("uids", comma_list(ids))), "counts", charges, std::ssize(ids)};
     }
-    const auto& subject = question.subjects.at(0);
-    if (question.kind == Kind::list) {
+    if (const auto* list = question.as<ListPage>()) {
       auto url =
-          api(question.direction == Direction::followers ? "/friendships/followers.json" : "/friendships/friends.json");
-      url.with("uid", subject.id).with("count", question.limit).with_any("cursor", question.cursor);
-      return {get(url), list_name(question), charges, question.limit};
+          api(list->direction == Direction::followers ? "/friendships/followers.json" : "/friendships/friends.json");
+      url.with("uid", list->owner.id).with("count", list->limit).with_any("cursor", question.cursor);
+      return {get(url), list->name(), charges, list->limit};
     }
-    const bool by_handle = question.kind == Kind::resolve;
-    return {
-        get(api("/users/show.json").with(by_handle ? "screen_name" : "uid", by_handle ? subject.handle : subject.id)),
-        "users", charges, 1};
+    const auto url =
+        api("/users/show.json").with(question.is<Resolve>() ? "screen_name" : "uid", names_asked(question).at(0));
+    return {get(url), "users", charges, 1};
   }
 
   Outcome interpret(Reply& reply) override {
     if (const auto code = reply.body["error_code"].whole()) return failure(reply, *code);
     if (!reply.succeeded()) return reply.body || reply.status() == 429 ? by_status(reply, "") : Fault{said(reply, "")};
-    if (reply.question.kind == Kind::quota) return quota(reply);
+    if (reply.question.is<QuotaPoll>()) return quota(reply);
     refusals_in_a_row_ = 0;
-    if (reply.question.kind == Kind::list) return page(reply);
-    if (reply.question.kind == Kind::look_up || reply.question.kind == Kind::resolve) return profile(reply);
+    if (reply.question.is<ListPage>()) return page(reply);
+    if (reply.question.is<LookUp, Resolve>()) return profile(reply);
     // These counts are left out, so that the account is looked up and gets its attributes too.
-    std::vector<AccountRecord> found;
-    for (const auto entry : reply.records_in(reply.body)) found.push_back({.id = decimal_id(entry["id"])});
-    if (reply.question.kind == Kind::extent) return WeiboTopSearch{reply.question.cursor}.step(found);
+    const auto found = reply.accounts_in(reply.body, [](Json entry) { return AccountRecord{decimal_id(entry["id"])}; });
+    if (reply.question.is<Extent>()) return WeiboTopSearch{reply.question.cursor}.step(found);
     return matched_to(reply.question, found);
   }
 
@@ -130,12 +126,9 @@ class WeiboClient final : public Client {
     return answer_of(std::move(record));
   }
 
-  Answer page(Reply& reply) const {
-    Answer answer;
-    if (reply.body.is_array() && reply.body.items().empty()) return answer;
-    const auto users = reply.records_in(reply.body["users"]);
-    answer.accounts.reserve(users.size());
-    for (const auto user : users) answer.accounts.push_back(account(user));
+  Page page(Reply& reply) const {
+    if (reply.body.is_array() && reply.body.items().empty()) return {};
+    Page answer{reply.accounts_in(reply.body["users"], [&](Json user) { return account(user); })};
     const auto next = reply.body["next_cursor"].scalar();
     if (!next) throw MalformedReply{"the page lacks next_cursor"};
     if (next != "0") answer.next = next;
@@ -159,7 +152,7 @@ class WeiboClient final : public Client {
     return record;
   }
 
-  Answer quota(Reply& reply) {
+  Done quota(Reply& reply) {
     const auto body = reply.body;
     const auto seconds = body["reset_time_in_seconds"].whole();
     if (!seconds || *seconds > 31 * 86400) throw MalformedReply{"it lacks reset_time_in_seconds"};
@@ -196,8 +189,8 @@ class WeiboClient final : public Client {
     if (is({10022, 10023, 10024})) return Limited{text, wait_after_limit(reply, code != 10022)};
     if (is({10001, 10002, 10003, 10009, 10010, 10011})) return Fault{text};
     // The quota question names nobody, so there the invalid user is the token's own.
-    if (is({20003, 10013}) && question.kind != Kind::quota) {
-      return question.kind == Kind::extent ? WeiboTopSearch{question.cursor}.step({}) : nobody_there(question);
+    if (is({20003, 10013}) && !question.is<QuotaPoll>()) {
+      return question.is<Extent>() ? WeiboTopSearch{question.cursor}.step({}) : nobody_there(question);
     }
     if (is({20003, 10013})) return Stop{"the token's own user is not valid (" + text + "); authorise again"};
     if (code == 21335) {
@@ -221,15 +214,13 @@ class WeiboClient final : public Client {
 }  // namespace
 
 NetworkInfo weibo_network() {
-  return {.api = "weibo",
-          .title = weibo_dialect().title,
-          .default_url = weibo_dialect().default_url,
-          .needs_token = true,
-          .fields = weibo_dialect().field_names(),
-          .population = "The accounts on Weibo that are connected to the seeds by the follows that the token may list.",
-          .profile_link = [](std::string_view,
-                             const Subject& account) { return Url{"https://weibo.com/u"}.segment(account.id).text(); },
-          .make = make_client<WeiboClient>};
+  return weibo_dialect().described(
+      {.api = "weibo",
+       .needs_token = true,
+       .population = "The accounts on Weibo that are connected to the seeds by the follows that the token may list.",
+       .profile_link = [](std::string_view,
+                          const Subject& account) { return Url{"https://weibo.com/u"}.segment(account.id).text(); },
+       .make = make_client<WeiboClient>});
 }
 
 }  // namespace saunter

@@ -2,6 +2,8 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "base/invariant.hpp"
+
 namespace saunter {
 namespace {
 
@@ -16,7 +18,7 @@ std::int64_t remove_repeats(std::vector<AccountKey>& accounts) {
 std::optional<Profile> AskingGraph::profile(AccountKey account) {
   ++look_ups_.profiles;
   const auto found = cached_.profile(account);
-  if (!found) needs_.profiles.push_back(account);
+  if (!found) missing_profiles_.push_back(account);
   return found;
 }
 
@@ -32,18 +34,26 @@ std::optional<Neighbours> AskingGraph::neighbours(AccountKey account) {
   ++look_ups_.lists;
   const auto found = cached_.neighbours(account);
   // The counts come first, since they say whether the lists are too dear, or empty.
-  if (!found) (cached_.profile(account) ? needs_.lists : needs_.profiles).push_back(account);
+  if (!found) (cached_.profile(account) ? missing_lists_ : missing_profiles_).push_back(account);
   return found;
 }
 
 AskingGraph::LookUps AskingGraph::fetch_missing() {
-  Needs needs = std::exchange(needs_, {});
-  fetcher_.draws.add_needs(needs, fetcher_.scheduler.adapter().traits(), fetcher_.ledger);
-  const LookUps missed{remove_repeats(needs.profiles), remove_repeats(needs.lists)};
-  if (missed.profiles + missed.lists == 0 && needs.positions.empty() && !needs.extent) {
-    throw std::logic_error("the walk waits, but has asked for nothing");
+  auto profiles = std::exchange(missing_profiles_, {});
+  auto lists = std::exchange(missing_lists_, {});
+  auto for_draws = fetcher_.wanted_for_draws();
+  profiles.insert(profiles.end(), for_draws.profiles.begin(), for_draws.profiles.end());
+  const LookUps missed{remove_repeats(profiles), remove_repeats(lists)};
+  invariant(missed.profiles + missed.lists > 0 || !for_draws.positions.empty() || for_draws.extent,
+            "a walk that waits has asked for something");
+  if (fetcher_.traits().costs.profile_carries_lists) {
+    profiles.insert(profiles.end(), lists.begin(), lists.end());
+    lists.clear();
   }
-  fetcher_.fetch(std::move(needs));
+  std::vector needs{need_lists(std::move(lists)), need_profiles(std::move(profiles)),
+                    need_positions(std::move(for_draws.positions))};
+  if (for_draws.extent) needs.push_back(need_extent());
+  loop_.fetch(needs);
   return missed;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "daemon/fetch/fetcher.hpp"
+#include "daemon/crawl/fetch_loop.hpp"
 #include "sampling/graph/graph_view.hpp"
 
 namespace saunter {
@@ -13,12 +13,12 @@ class AskingGraph final : public GraphView {
     std::int64_t lists = 0;
   };
 
-  explicit AskingGraph(Fetcher& fetcher) : fetcher_(fetcher), cached_(fetcher.cache.graph()) {}
+  AskingGraph(Fetcher& fetcher, FetchLoop& loop) : fetcher_(fetcher), loop_(loop), cached_(fetcher.graph()) {}
 
   std::optional<Profile> profile(AccountKey account) override;
   bool profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) override;
   std::optional<Neighbours> neighbours(AccountKey account) override;
-  std::optional<AccountKey> draw(std::uint64_t place) override { return fetcher_.draws.at(place); }
+  std::optional<AccountKey> draw(std::uint64_t number) override { return fetcher_.draw(number); }
   void release() override { cached_.release(); }
 
   // Fetches what has been noted, and returns how many profiles and lists that was, repeats aside. Throws Halt.
@@ -36,8 +36,10 @@ class AskingGraph final : public GraphView {
 
  private:
   Fetcher& fetcher_;
+  FetchLoop& loop_;
   CachedGraph& cached_;
-  Needs needs_;
+  std::vector<AccountKey> missing_profiles_;
+  std::vector<AccountKey> missing_lists_;
   LookUps look_ups_;
 };
 

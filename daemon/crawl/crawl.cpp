@@ -34,13 +34,14 @@ Crawl::Crawl(CrawlFile& file, World& world, const Config& config, NetworkSetup s
       setup_(std::move(setup)),
       hooks_(std::move(hooks)),
       record_(settle_record(file, config, setup_, world.now().wall)),
-      fetcher_(file, world, config, setup_, record_.plan, std::nullopt),
+      logbook_(file.db),
+      fetcher_(file, logbook_, world, config, setup_, record_.plan, std::nullopt),
+      loop_(fetcher_, [this] { attend(); }),
       shelf_(file.db),
-      driver_(fetcher_, record_.plan, &shelf_),
+      driver_(fetcher_, loop_, record_.plan, &shelf_),
       checkpoint_at_(world.now().steady) {
   checkpoint_bytes_ = read_checkpoint(file.db, [this](Archive& stored) { archive(stored); });
   gauge_.emplace(status(), world.now(), record_.created_at);
-  fetcher_.attend = [this] { attend(); };
 }
 
 void Crawl::archive(Archive& archive) {
@@ -55,11 +56,9 @@ void Crawl::archive(Archive& archive) {
 
 CrawlStatus Crawl::run() {
   try {
-    fetcher_.cache.put_change([this, now = world_.now().wall] {
-      Sql(file_.db, "INSERT INTO run VALUES (?1, ?1, ?2)").with(now, SAUNTER_VERSION).run();
-    });
+    logbook_.begin_run(world_.now().wall);
     attend();
-    fetcher_.commit();
+    loop_.commit();
     walk();
   } catch (const Halt& halt) {
     return end(halt.state, halt.what());
@@ -70,32 +69,30 @@ CrawlStatus Crawl::run() {
     end(State::needs_person, "the walk cannot start with this config; `saunter check` says why");
     throw;
   }
-  throw std::logic_error("a walk ends only by halting");
 }
 
 void Crawl::walk() {
   if (!driver_.has_started()) {
-    fetcher_.ledger.set_phase("seeds");
-    driver_.start(find_starts(fetcher_, record_.plan, setup_.seeds));
+    fetcher_.set_phase("seeds");
+    driver_.start(Seeder(fetcher_, loop_).find_starts(record_.plan, setup_.seeds));
   }
   for (std::int64_t attended_at = 0;;) {
-    if (fetcher_.ledger.budget.precision && driver_.rounds() >= next_review_) review_precision();
+    if (fetcher_.budget().precision && driver_.rounds() >= next_review_) review_precision();
     driver_.take_round();
     if (driver_.rounds() == 1 || checkpoint_is_due()) checkpoint();
     if (driver_.work() >= attended_at && driver_.work() < attended_at + work_between_attentions) continue;
     attended_at = driver_.work();
     stepped_at_ = world_.now().wall;
     attend();
-    fetcher_.commit();
-    fetcher_.throw_if_halted();
+    loop_.settle();
   }
 }
 
 void Crawl::review_precision() {
   checkpoint();
   const auto estimate = hooks_.review();
-  fetcher_.throw_if_halted();
-  if (estimate && precision_reached(*fetcher_.ledger.budget.precision, *estimate, last_review_)) {
+  loop_.settle();
+  if (estimate && precision_reached(*fetcher_.budget().precision, *estimate, last_review_)) {
     throw Halt(State::finished, "budget.precision is reached");
   }
   last_review_ = estimate;
@@ -112,7 +109,7 @@ bool Crawl::checkpoint_is_due() const {
 void Crawl::checkpoint() {
   if (driver_.trace().visits.empty()) return;
   driver_.enter_hits();
-  fetcher_.commit([this] {
+  loop_.commit([this] {
     append_trace(file_.db, driver_.trace());
     shelf_.write_unsaved();
     checkpoint_bytes_ = write_checkpoint(file_.db, [this](Archive& stored) { archive(stored); });
@@ -125,40 +122,35 @@ void Crawl::checkpoint() {
 CrawlStatus Crawl::status() const {
   const Now now = world_.now();
   CrawlStatus status{.updated_at = now.wall,
-                     .progress_at = std::max(fetcher_.last_reply_at, stepped_at_),
+                     .progress_at = std::max(fetcher_.last_reply_at(), stepped_at_),
                      .steps = driver_.steps(),
-                     .accounts = static_cast<std::int64_t>(fetcher_.cache.size()),
+                     .accounts = static_cast<std::int64_t>(fetcher_.accounts()),
                      .exhausted = driver_.exhausted(),
-                     .spent = fetcher_.ledger.total()};
-  const Scheduler::Pause& pause = fetcher_.scheduler.pause();
-  if (fetcher_.database_locked) {
+                     .spent = fetcher_.spent()};
+  const Scheduler::Pause& pause = fetcher_.pause();
+  if (fetcher_.database_locked()) {
     status.reason = "another program is writing to the database";
-  } else if (!fetcher_.scheduler.in_flight() && pause.until != never && pause.until > now.steady) {
+  } else if (fetcher_.is_idle()) {
     status.reason = pause.reason;
     if (pause.for_quota) status.state = State::waiting;
     if (pause.for_quota) status.until = now.wall + (pause.until - now.steady);
   }
-  if (gauge_) gauge_->update(status, fetcher_.ledger.budget, now);
+  if (gauge_) gauge_->update(status, fetcher_.budget(), now);
   return status;
 }
 
 void Crawl::store_status(const CrawlStatus& status) {
   status_at_ = world_.now().steady;
   status_reason_ = status.reason;
-  fetcher_.cache.put_change([this, status] {
-    write_crawl_status(file_.db, status);
-    Sql(file_.db, "UPDATE run SET last_seen_at = ? WHERE rowid = (SELECT max(rowid) FROM run)")
-        .with(status.updated_at)
-        .run();
-  });
+  logbook_.put_status(status);
 }
 
 void Crawl::attend() {
   hooks_.attend();
-  if (fetcher_.database_locked) return;
+  if (ending_ || fetcher_.database_locked()) return;
   const SteadyTime now = world_.now().steady;
-  const Scheduler::Pause& pause = fetcher_.scheduler.pause();
-  const bool idle = !fetcher_.scheduler.in_flight() && pause.until != never && pause.until > now;
+  const Scheduler::Pause& pause = fetcher_.pause();
+  const bool idle = fetcher_.is_idle();
   const bool begins_wait = idle && pause.reason != status_reason_ && pause.until >= now + shortest_notable_wait;
   const bool ends_wait = !idle && !status_reason_.empty();
   if (status_at_ && !begins_wait && !ends_wait && now < *status_at_ + (idle ? heartbeat : between_checkpoints)) return;
@@ -171,9 +163,10 @@ void Crawl::attend() {
 
 void Crawl::reload(const Budget& budget, std::unique_ptr<Adapter> adapter) {
   check_same_api(record_.plan, adapter->traits());
-  fetcher_.scheduler.replace_adapter(std::move(adapter));
-  fetcher_.ledger.budget = record_.budget = budget;
-  fetcher_.cache.put_change([this] { write_crawl_record(file_.db, record_); });
+  fetcher_.set_adapter(std::move(adapter));
+  fetcher_.set_budget(budget);
+  record_.budget = budget;
+  logbook_.put_record(record_);
 }
 
 CrawlStatus Crawl::end(State state, const std::string& reason) {
@@ -185,12 +178,12 @@ CrawlStatus Crawl::end(State state, const std::string& reason) {
     last.until.reset();
     last.time_left.reset();
   };
-  fetcher_.attend = hooks_.attend;
+  ending_ = true;
   try {
     if (state != State::stopped || checkpoint_bytes_ <= quick_checkpoint_bytes) checkpoint();
     describe(state == State::finished ? State::working : state, state == State::finished ? "" : reason);
     store_status(last);
-    fetcher_.commit();
+    loop_.commit();
     describe(state, reason);
   } catch (const Halt& halt) {
     describe(halt.state == State::finished ? State::needs_person : halt.state,

@@ -32,7 +32,7 @@ class Crawl {
   const Plan& plan() const { return record_.plan; }
 
  private:
-  void walk();
+  [[noreturn]] void walk();
   void attend();
   void review_precision();
   bool checkpoint_is_due() const;
@@ -46,7 +46,9 @@ class Crawl {
   NetworkSetup setup_;
   Hooks hooks_;
   CrawlRecord record_;
+  Logbook logbook_;
   Fetcher fetcher_;
+  FetchLoop loop_;
   StoredShelf shelf_;
   WalkDriver driver_;
   std::int64_t next_review_ = 64;  // in rounds
@@ -57,6 +59,7 @@ class Crawl {
   std::optional<ProgressGauge> gauge_;
   std::optional<SteadyTime> status_at_;
   std::string status_reason_;
+  bool ending_ = false;
 };
 
 }  // namespace saunter

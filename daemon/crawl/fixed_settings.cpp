@@ -88,10 +88,10 @@ CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSe
   const auto old = read_crawl_record(db);
   const FixedSettings before = old ? stored_settings(*old) : FixedSettings{};
   FixedSettings settings = network_settings(config);
-  if (db.execAndGet("SELECT EXISTS (SELECT 1 FROM account)").getInt() != 0) {
+  if (file.has_accounts()) {
     refuse_changes(before, settings, config, config.database, "set it back, or set another `database`");
   } else {
-    db.exec("DELETE FROM probe; DELETE FROM meta WHERE name = 'extent'");
+    file.drop_probes();
   }
   settings.merge(walk_settings(config, setup, IdHasher(db)));
 
@@ -103,7 +103,7 @@ CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSe
     refuse_other_choices(record.plan, config, fix);
     check_same_api(record.plan, setup.adapter->traits());
   } else {
-    if (old && before.at("walk.seeds") != settings.at("walk.seeds")) db.exec("DELETE FROM seed");
+    if (old && before.at("walk.seeds") != settings.at("walk.seeds")) file.drop_seeds();
     Circumstances circumstances{.costs = setup.costs, .budget = config.budget, .seeds = setup.seeds.size()};
     circumstances.random_seed = config.random_seed.value_or(old ? old->plan.random_seed : fresh_random_seed());
     if (config.budget.until) circumstances.time_allowed = std::max(*config.budget.until - now, Duration{0});

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "daemon/fetch/fetcher.hpp"
+#include "daemon/crawl/fetch_loop.hpp"
 #include "sampling/weigh.hpp"
 
 namespace saunter {
@@ -20,6 +20,7 @@ struct PilotResult {
 
 // Takes the first steps of the crawl's own walk, for at most this many requests and a tenth of any budget of records
 // or money. The replies stay in the cache; the visits are not stored, so the config can still change.
-PilotResult run_pilot(Fetcher& fetcher, const Plan& plan, std::span<const Seed> seeds, std::int64_t requests);
+PilotResult run_pilot(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, std::span<const Seed> seeds,
+                      std::int64_t requests);
 
 }  // namespace saunter

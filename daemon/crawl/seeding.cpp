@@ -48,54 +48,45 @@ std::string seed_problems_text(const std::vector<std::string>& problems) {
                      problems.size() == 1 ? "that seed" : "those seeds");
 }
 
-std::optional<AccountKey> known_seed(Fetcher& fetcher, std::size_t place, const Reference& seed) {
-  if (const auto resolved = fetcher.collector.seed(place)) return resolved;
-  const auto cached =
-      seed.kind == Reference::Kind::id ? fetcher.cache.find(seed.text) : fetcher.cache.find_handle(seed.text);
-  if (!cached || !fetcher.cache.graph().profile(*cached)) return std::nullopt;
-  fetcher.cache.put_seed(place, *cached);
-  return cached;
-}
+}  // namespace
 
-std::vector<AccountKey> first_entries(Fetcher& fetcher, AccountKey account, Direction direction) {
-  const auto list = fetcher.cache.list(account, direction);
-  if (!list || (!list->outcome && list->length == 0)) fetcher.fetch({.first_pages = {{account, direction}}});
-  auto entries = fetcher.cache.graph().listed_so_far(account, direction);
+std::vector<AccountKey> Seeder::first_entries(AccountKey account, Direction direction) {
+  const auto list = fetcher_.list(account, direction);
+  if (!list || (!list->outcome && list->length == 0)) loop_.fetch({need_first_page(account, direction)});
+  auto entries = fetcher_.graph().listed_so_far(account, direction);
   entries.resize(std::min(entries.size(), stand_ins_weighed));
   return entries;
 }
 
 // The best-connected account that can be visited among the first entries of the seed's lists.
-std::optional<AccountKey> stand_in_for(Fetcher& fetcher, AccountKey seed, const std::set<AccountKey>& taken) {
-  AskingGraph graph(fetcher);
-  CachedGraph& cached = fetcher.cache.graph();
+std::optional<AccountKey> Seeder::stand_in_for(AccountKey seed, const std::set<AccountKey>& taken) {
+  CachedGraph& cached = fetcher_.graph();
   for (const Direction direction : {Direction::following, Direction::followers}) {
-    auto entries = first_entries(fetcher, seed, direction);
+    auto entries = first_entries(seed, direction);
     std::vector<Profile> profiles;
-    while (!graph.profiles(entries, profiles)) graph.fetch_missing();
+    while (!graph_.profiles(entries, profiles)) graph_.fetch_missing();
     std::ranges::stable_sort(entries, std::greater{}, [&](AccountKey entry) { return cached.profile(entry)->degree; });
     for (const AccountKey entry : entries) {
-      if (!taken.contains(entry) && can_stand_on(graph.insist([&] { return graph.neighbours(entry); }))) return entry;
+      if (!taken.contains(entry) && can_stand_on(graph_.insist([&] { return graph_.neighbours(entry); }))) return entry;
     }
   }
   return std::nullopt;
 }
 
-std::vector<AccountKey> walkable_seeds(Fetcher& fetcher, std::span<const Seed> seeds) {
-  const auto resolved = resolve_seeds(fetcher, seeds);
-  AskingGraph graph(fetcher);
-  const auto lacks_list = [&](const auto& seed) { return !graph.neighbours(seed.first); };
-  while (std::ranges::count_if(resolved, lacks_list) > 0) graph.fetch_missing();
+std::vector<AccountKey> Seeder::walkable_seeds(std::span<const Seed> seeds) {
+  const auto resolved = resolve_seeds(seeds);
+  const auto lacks_list = [&](const auto& seed) { return !graph_.neighbours(seed.first); };
+  while (std::ranges::count_if(resolved, lacks_list) > 0) graph_.fetch_missing();
 
   std::vector<AccountKey> walkable;
   std::set<AccountKey> taken;
   std::vector<std::string> problems;
   bool withheld = false;
   for (const auto& [account, seed] : resolved) {
-    const Neighbours lists = *graph.neighbours(account);
+    const Neighbours lists = *graph_.neighbours(account);
     std::optional start = can_stand_on(lists) ? std::optional{account} : std::nullopt;
     if (lists.state == AccountState::too_large || lists.state == AccountState::truncated) {
-      start = stand_in_for(fetcher, account, taken);
+      start = stand_in_for(account, taken);
       if (start) log_info(fmt::format("{} is too large to list; its walker starts next to it", seed->shown));
     }
     if (start) {
@@ -110,30 +101,27 @@ std::vector<AccountKey> walkable_seeds(Fetcher& fetcher, std::span<const Seed> s
         shows_none ? "counts follows but shows none: its lists are hidden, or this token may read only its own lists"
                    : seed_problem(lists.state)));
     // The next run may have a better token.
-    fetcher.cache.drop_account(account);
+    fetcher_.drop_account(account);
   }
-  fetcher.commit();
+  loop_.commit();
   if (withheld) throw NeedsPerson(seed_problems_text(problems));
   if (!problems.empty()) throw UsageError(seed_problems_text(problems));
   return walkable;
 }
 
-}  // namespace
-
-std::vector<std::pair<AccountKey, const Seed*>> resolve_seeds(Fetcher& fetcher, std::span<const Seed> seeds) {
+std::vector<std::pair<AccountKey, const Seed*>> Seeder::resolve_seeds(std::span<const Seed> seeds) {
   std::vector<std::optional<AccountKey>> accounts(seeds.size());
   while (true) {
-    Needs needs;
+    std::vector<std::pair<std::uint64_t, Reference>> unknown;
     for (std::size_t place = 0; place < seeds.size(); ++place) {
-      if (!accounts[place]) accounts[place] = known_seed(fetcher, place, seeds[place].reference);
-      if (!accounts[place]) needs.seeds.emplace_back(place, seeds[place].reference);
+      if (!accounts[place]) accounts[place] = fetcher_.seed(place, seeds[place].reference);
+      if (!accounts[place]) unknown.emplace_back(place, seeds[place].reference);
     }
-    if (needs.seeds.empty()) break;
-    fetcher.fetch(std::move(needs));
+    if (unknown.empty()) break;
+    loop_.fetch({need_seeds(std::move(unknown))});
   }
-  AskingGraph graph(fetcher);
-  const auto lacks_profile = [&](auto account) { return account != no_account && !graph.profile(*account); };
-  while (std::ranges::count_if(accounts, lacks_profile) > 0) graph.fetch_missing();
+  const auto lacks_profile = [&](auto account) { return account != no_account && !graph_.profile(*account); };
+  while (std::ranges::count_if(accounts, lacks_profile) > 0) graph_.fetch_missing();
 
   std::vector<std::pair<AccountKey, const Seed*>> resolved;
   std::set<AccountKey> seen;
@@ -141,61 +129,59 @@ std::vector<std::pair<AccountKey, const Seed*>> resolve_seeds(Fetcher& fetcher, 
   std::optional<AccountKey> uncounted;
   for (std::size_t place = 0; place < seeds.size(); ++place) {
     const AccountKey account = *accounts[place];
-    const AccountState state = account == no_account ? AccountState::missing : graph.profile(account)->state;
+    const AccountState state = account == no_account ? AccountState::missing : graph_.profile(account)->state;
     if (state != AccountState::ok && state != AccountState::too_large) {
       problems.push_back(fmt::format("{} {}", seeds[place].shown, seed_problem(state)));
-      if (state == AccountState::hidden_lists && !graph.profile(account)->counted) uncounted = account;
-    } else if (graph.profile(account)->degree == 0) {
+      if (state == AccountState::hidden_lists && !graph_.profile(account)->counted) uncounted = account;
+    } else if (graph_.profile(account)->degree == 0) {
       problems.push_back(seeds[place].shown + " has no followers and follows nobody, or hides them");
     } else if (seen.insert(account).second) {
       resolved.emplace_back(account, &seeds[place]);
     }
     // The next run may find it changed, or have a better token.
     const bool is_gone = state >= AccountState::suspended && state <= AccountState::missing;
-    if (!is_gone && !seen.contains(account)) fetcher.cache.drop_account(account);
+    if (!is_gone && !seen.contains(account)) fetcher_.drop_account(account);
   }
-  fetcher.commit();
+  loop_.commit();
   // Where counts are withheld the token is the likelier cause, and a list's refusal says so.
   if (uncounted) {
-    first_entries(fetcher, *uncounted, Direction::followers);
-    fetcher.cache.drop_account(*uncounted);
-    fetcher.commit();
+    first_entries(*uncounted, Direction::followers);
+    fetcher_.drop_account(*uncounted);
+    loop_.commit();
   }
   if (!problems.empty()) throw UsageError(seed_problems_text(problems));
   return resolved;
 }
 
-void prove_lists_readable(Fetcher& fetcher, AccountKey account) {
-  AskingGraph graph(fetcher);
+void Seeder::prove_lists_readable(AccountKey account) {
   const auto entries_of = [&](AccountKey owner) {
-    auto entries = first_entries(fetcher, owner, Direction::followers);
-    const auto following = first_entries(fetcher, owner, Direction::following);
+    auto entries = first_entries(owner, Direction::followers);
+    const auto following = first_entries(owner, Direction::following);
     entries.insert(entries.end(), following.begin(), following.end());
     const auto served_nothing = [&](Direction direction) {
-      const auto list = fetcher.cache.list(owner, direction);
+      const auto list = fetcher_.list(owner, direction);
       return list && list->length == 0 &&
              (list->outcome == AccountState::ok || list->outcome == AccountState::hidden_lists);
     };
     if (!served_nothing(Direction::followers) || !served_nothing(Direction::following)) return entries;
-    fetcher.cache.drop_account(owner);
-    fetcher.commit();
+    fetcher_.drop_account(owner);
+    loop_.commit();
     throw NeedsPerson(
         "this token cannot walk: lists that count follows come back empty, so it may read only its own (or that "
         "account hides them)");
   };
   for (const AccountKey entry : entries_of(account)) {
-    const Profile profile = graph.insist([&] { return graph.profile(entry); });
+    const Profile profile = graph_.insist([&] { return graph_.profile(entry); });
     if (profile.state != AccountState::ok || profile.degree == 0) continue;
     entries_of(entry);
     return;
   }
 }
 
-std::vector<AccountKey> find_starts(Fetcher& fetcher, const Plan& plan, std::span<const Seed> seeds) {
+std::vector<AccountKey> Seeder::find_starts(const Plan& plan, std::span<const Seed> seeds) {
   if (!descriptor_of(plan.method).follows_ties) return {};
-  const auto walkable = walkable_seeds(fetcher, seeds.first(std::min<std::size_t>(seeds.size(), plan.walkers)));
-  AskingGraph graph(fetcher);
-  return graph.insist([&] { return choose_starts(plan, walkable, graph); });
+  const auto walkable = walkable_seeds(seeds.first(std::min<std::size_t>(seeds.size(), plan.walkers)));
+  return graph_.insist([&] { return choose_starts(plan, walkable, graph_); });
 }
 
 }  // namespace saunter

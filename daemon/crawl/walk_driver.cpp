@@ -2,12 +2,12 @@
 
 namespace saunter {
 
-WalkDriver::WalkDriver(Fetcher& fetcher, const Plan& plan, Shelf* shelf, std::string phase)
+WalkDriver::WalkDriver(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, Shelf* shelf, std::string phase)
     : fetcher_(fetcher),
       plan_(plan),
       shelf_(shelf),
       phase_(std::move(phase)),
-      graph_(fetcher),
+      graph_(fetcher, loop),
       round_(plan.walkers),
       trace_{plan.walkers} {}
 
@@ -17,11 +17,12 @@ void WalkDriver::start(std::vector<AccountKey> starts) {
 }
 
 void WalkDriver::take_round() {
-  const auto& step_budget = fetcher_.ledger.budget.steps;
+  const auto& step_budget = fetcher_.budget().steps;
   if (step_budget && rounds_ > *step_budget) throw Halt(CrawlStatus::State::finished, "budget.steps is reached");
   if (exhausted() && !step_budget) throw Halt(CrawlStatus::State::finished, exhaustion_);
   exhaustion_.clear();
-  fetcher_.ledger.set_phase(phase_.empty() ? walk_->phase() : phase_);
+  const std::string phase{phase_.empty() ? walk_->phase() : phase_};
+  fetcher_.set_phase(phase);
 
   AskingGraph::LookUps missed;
   bool fetched = false;
@@ -43,22 +44,20 @@ void WalkDriver::take_round() {
   trace_.visits.insert(trace_.visits.end(), round_.begin(), round_.end());
   walk_->hand_over(trace_.tours);
   const auto look_ups = graph_.take_look_ups();
-  auto& hits = hits_[fetcher_.ledger.phase()];
+  auto& hits = hits_[phase];
   hits.profiles += std::max<std::int64_t>(look_ups.profiles - missed.profiles, 0);
   hits.lists += std::max<std::int64_t>(look_ups.lists - missed.lists, 0);
   work_ += look_ups.profiles + look_ups.lists + plan_.walkers;
-  if (!step_budget) exhaustion_ = novelty_.after_round(round_, fetched, starts_, fetcher_.cache.graph()).value_or("");
+  if (!step_budget) exhaustion_ = novelty_.after_round(round_, fetched, starts_, fetcher_.graph()).value_or("");
 }
 
 void WalkDriver::enter_hits() {
-  const Adapter& adapter = fetcher_.scheduler.adapter();
-  const auto endpoint = [&](Question::Kind kind) {
-    return adapter.call({.kind = kind, .subjects = {{"1", "a"}}, .limit = 1}).endpoint;
-  };
-  const auto list_kind = plan_.profile_carries_lists ? Question::Kind::look_up : Question::Kind::list;
+  const Subject anybody{"1", "a"};
+  const Question profile{LookUp{{anybody}}};
+  const Question list{ListPage{.owner = anybody, .limit = 1}};
   for (const auto& [phase, hits] : std::exchange(hits_, {})) {
-    fetcher_.ledger.add(phase, endpoint(Question::Kind::look_up), {.cache_hits = hits.profiles});
-    fetcher_.ledger.add(phase, endpoint(list_kind), {.cache_hits = hits.lists});
+    fetcher_.count_cache_hits(phase, profile, hits.profiles);
+    fetcher_.count_cache_hits(phase, plan_.profile_carries_lists ? profile : list, hits.lists);
   }
 }
 

@@ -14,7 +14,7 @@ namespace saunter {
 class WalkDriver {
  public:
   // A `phase` that is given stands for all of the walk's own.
-  WalkDriver(Fetcher& fetcher, const Plan& plan, Shelf* shelf, std::string phase = {});
+  WalkDriver(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, Shelf* shelf, std::string phase = {});
 
   void start(std::vector<AccountKey> starts);
   bool has_started() const { return walk_ != nullptr; }
@@ -28,7 +28,7 @@ class WalkDriver {
   std::int64_t work() const { return work_; }
 
   const Trace& trace() const { return trace_; }
-  // Enters the cache hits of these visits in the ledger, which is to be saved with them.
+  // Enters the cache hits of these visits in the logbook, which is to be saved with them.
   void enter_hits();
   void forget_visits();
   void archive(Archive& archive);

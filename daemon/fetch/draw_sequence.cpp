@@ -18,30 +18,17 @@ constexpr std::uint64_t most_misses_in_a_row = 1'000'000;
 
 }  // namespace
 
-DrawSequence::DrawSequence(const SQLite::Database& db, ResponseCache& cache, std::vector<IdRange> ranges,
-                           std::uint64_t seed)
-    : cache_(cache), seed_(seed) {
-  const auto extent = parse_whole(read_meta(db, "extent").value_or(""));
-  if (ranges.empty() && extent) ranges = {{0, *extent}};
-  use_ranges(std::move(ranges));
-  Sql(db, "SELECT position, account FROM probe").each_row([&](const Sql& row) {
-    probed_[row.whole<std::uint64_t>(0)] = row.is_null(1) ? no_account : row.whole<AccountKey>(1);
-  });
-}
-
-void DrawSequence::use_ranges(std::vector<IdRange> ranges) {
-  ranges_ = std::move(ranges);
+DrawSequence::DrawSequence(ResponseCache& cache, std::vector<IdRange> ranges, std::uint64_t seed)
+    : cache_(cache), seed_(seed), ranges_(std::move(ranges)) {
   for (const IdRange& range : ranges_) positions_ += range.last - range.first + 1;
 }
 
-void DrawSequence::learn_extent(std::uint64_t highest_position) {
-  use_ranges({{0, highest_position}});
-  cache_.put_meta("extent", std::to_string(highest_position));
-}
-
-void DrawSequence::learn_position(std::uint64_t position, AccountKey account) {
-  probed_[cache_.mark_of(position)] = account;
-  cache_.put_probe(cache_.mark_of(position), account);
+bool DrawSequence::knows_ranges() {
+  if (const auto top = cache_.top_position(); top && ranges_.empty()) {
+    ranges_ = {{0, *top}};
+    positions_ = *top + 1;
+  }
+  return !ranges_.empty();
 }
 
 std::uint64_t DrawSequence::position_of(std::uint64_t attempt) const {
@@ -51,19 +38,19 @@ std::uint64_t DrawSequence::position_of(std::uint64_t attempt) const {
   return range->first + offset;
 }
 
-std::optional<AccountKey> DrawSequence::at(std::uint64_t place) {
-  const std::uint64_t give_up_at = attempts_ + place + most_misses_in_a_row;
-  for (; drawn_.size() <= place && !ranges_.empty(); ++attempts_) {
+std::optional<AccountKey> DrawSequence::at(std::uint64_t number) {
+  const std::uint64_t give_up_at = attempts_ + number + most_misses_in_a_row;
+  for (; drawn_.size() <= number && knows_ranges(); ++attempts_) {
     if (drawn_.empty() && attempts_ > give_up_at) break;
-    const auto probe = probed_.find(cache_.mark_of(position_of(attempts_)));
-    if (probe == probed_.end()) break;
-    if (probe->second == no_account) continue;
-    const auto profile = cache_.graph().profile(probe->second);
+    const auto probe = cache_.probed(position_of(attempts_));
+    if (!probe) break;
+    if (*probe == no_account) continue;
+    const auto profile = cache_.graph().profile(*probe);
     if (!profile) break;
-    if (profile->counted) drawn_.push_back(probe->second);
+    if (profile->counted) drawn_.push_back(*probe);
   }
-  if (place < drawn_.size()) return drawn_[place];
-  wanted_ = std::max(wanted_, place + 1);
+  if (number < drawn_.size()) return drawn_[number];
+  wanted_ = std::max(wanted_, number + 1);
   return std::nullopt;
 }
 
@@ -72,14 +59,13 @@ void DrawSequence::refuse_barren_ranges(const Traits& traits) const {
   throw UsageError(fmt::format(
       "none of {} ids drawn at random belongs to an account; give walk.seeds, or set walk.id_ranges to where the "
       "network's ids are",
-      count_text(static_cast<std::int64_t>(std::min<std::uint64_t>(attempts_, probed_.size())))));
+      count_text(static_cast<std::int64_t>(std::min<std::uint64_t>(attempts_, cache_.probes())))));
 }
 
-void DrawSequence::add_needs(Needs& needs, const Traits& traits, const Ledger& ledger) {
-  if (wanted_ <= drawn_.size()) return;
+DrawSequence::Wants DrawSequence::wants(const Traits& traits, const Ledger& ledger) {
+  if (wanted_ <= drawn_.size()) return {};
   const std::uint64_t lacking = std::exchange(wanted_, 0) - drawn_.size();
-  needs.extent = ranges_.empty();
-  if (needs.extent) return;
+  if (!knows_ranges()) return {.extent = true};
   refuse_barren_ranges(traits);
 
   // Draws beyond those that starts could need go on for long, so they are made ahead, to fill the look-ups' batches.
@@ -92,19 +78,20 @@ void DrawSequence::add_needs(Needs& needs, const Traits& traits, const Ledger& l
   const std::uint64_t expected = std::min(ahead * (attempts_ + 1) / (drawn_.size() + 1), most_at_once);
   const std::uint64_t tries = (std::max<std::uint64_t>(expected, 1) + batch - 1) / batch * batch;
   boost::unordered_flat_set<std::uint64_t> chosen;
-  const std::size_t profiles_before = needs.profiles.size();
+  Wants wanted;
   // Positions that have been tried before leave room in the last batch.
   for (std::uint64_t tried = 0; tried < tries || (chosen.size() % batch != 0 && tried < 20 * tries); ++tried) {
     const std::uint64_t position = position_of(attempts_ + tried);
-    const auto probe = probed_.find(cache_.mark_of(position));
-    if (probe == probed_.end()) {
-      if (chosen.insert(position).second) needs.positions.push_back(position);
-    } else if (probe->second != no_account && !cache_.graph().profile(probe->second)) {
-      needs.profiles.push_back(probe->second);
+    const auto probe = cache_.probed(position);
+    if (!probe) {
+      if (chosen.insert(position).second) wanted.positions.push_back(position);
+    } else if (*probe != no_account && !cache_.graph().profile(*probe)) {
+      wanted.profiles.push_back(*probe);
     }
   }
   // Those already found may be enough.
-  if (needs.profiles.size() > profiles_before) needs.positions.clear();
+  if (!wanted.profiles.empty()) wanted.positions.clear();
+  return wanted;
 }
 
 }  // namespace saunter

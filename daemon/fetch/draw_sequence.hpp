@@ -1,12 +1,11 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <optional>
 #include <vector>
 
+#include "adapters/adapter.hpp"
 #include "daemon/fetch/ledger.hpp"
-#include "daemon/fetch/needs.hpp"
 #include "storage/cache/response_cache.hpp"
 
 namespace saunter {
@@ -15,26 +14,30 @@ namespace saunter {
 // the random seed and n, so the sequence can be rebuilt from the cache.
 class DrawSequence {
  public:
-  DrawSequence(const SQLite::Database& db, ResponseCache& cache, std::vector<IdRange> ranges, std::uint64_t seed);
+  // What has to be fetched before more accounts can be drawn.
+  struct Wants {
+    std::vector<AccountKey> profiles;
+    std::vector<std::uint64_t> positions;
+    bool extent = false;
+  };
 
-  std::optional<AccountKey> at(std::uint64_t place);
-  // Adds what would bring the places asked for since the last call.
-  void add_needs(Needs& needs, const Traits& traits, const Ledger& ledger);
+  // Without `ranges`, the id space runs from 0 to the top that the cache knows.
+  DrawSequence(ResponseCache& cache, std::vector<IdRange> ranges, std::uint64_t seed);
 
-  void learn_extent(std::uint64_t highest_position);
-  void learn_position(std::uint64_t position, AccountKey account);
+  std::optional<AccountKey> at(std::uint64_t number);
+  // For the numbers asked for since the last call.
+  Wants wants(const Traits& traits, const Ledger& ledger);
 
  private:
   std::uint64_t position_of(std::uint64_t attempt) const;
-  void use_ranges(std::vector<IdRange> ranges);
+  bool knows_ranges();
   void refuse_barren_ranges(const Traits& traits) const;
 
   ResponseCache& cache_;
   std::uint64_t seed_;
   std::vector<IdRange> ranges_;
   std::uint64_t positions_ = 0;
-  boost::unordered_flat_map<std::uint64_t, AccountKey> probed_;  // by the mark of the position
-  std::uint64_t attempts_ = 0;                                   // those whose outcome is settled
+  std::uint64_t attempts_ = 0;  // those whose outcome is settled
   std::deque<AccountKey> drawn_;
   std::uint64_t wanted_ = 0;
 };

@@ -15,120 +15,120 @@ constexpr int lock_wait_ms = 2;
 
 }  // namespace
 
-Fetcher::Fetcher(CrawlFile& file, World& world, const Config& config, NetworkSetup& setup, const Plan& plan,
-                 std::optional<int> most_failures)
-    : cache(file.db, plan.max_degree),
-      ledger(file.db, setup.costs.price_per_record, config.budget),
-      draws(file.db, cache, setup.id_ranges, plan.random_seed),
-      collector(file.db, cache, draws, ledger),
-      scheduler(std::move(setup.adapter), collector, ledger,
-                {config.network.requests_per_second, config.network.max_parallel, most_failures}),
-      last_reply_at(world.now().wall),
-      file_(file),
+Fetcher::Fetcher(CrawlFile& file, Logbook& logbook, World& world, const Config& config, NetworkSetup& setup,
+                 const Plan& plan, std::optional<int> most_failures)
+    : file_(file),
+      logbook_(logbook),
       world_(world),
       config_(config),
-      save_quota_(file.db, "REPLACE INTO meta VALUES ('quota', ?)") {
-  scheduler.quota().restore(read_meta(file.db, "quota").value_or(""), world.now(), world.clock_name());
-  cache.exclude(setup.excluded_ids, setup.excluded_handles);
+      state_{{setup.adapter->traits().buckets, config.network.requests_per_second},
+             std::move(setup.adapter),
+             {file.db, plan.max_degree},
+             {logbook, setup.costs.price_per_record, config.budget}},
+      draws_(state_.cache, setup.id_ranges, plan.random_seed),
+      scheduler_(state_, {config.network.max_parallel, most_failures}),
+      last_reply_at_(world.now().wall) {
+  state_.quota.restore(logbook.saved_quota(), world.now(), world.clock_name());
+  state_.cache.exclude(setup.excluded_ids, setup.excluded_handles);
   // A simulated clock would race ahead while the lock is held in real time.
   if (!config.mock) file.db.setBusyTimeout(lock_wait_ms);
 }
 
+std::optional<AccountKey> Fetcher::seed(std::uint64_t place, const Reference& seed) {
+  ResponseCache& cache = state_.cache;
+  if (const auto resolved = cache.seed(place)) return resolved;
+  const auto cached = seed.kind == Reference::Kind::id ? cache.find(seed.text) : cache.find_handle(seed.text);
+  if (!cached || !graph().profile(*cached)) return std::nullopt;
+  cache.put_seed(place, *cached);
+  return cached;
+}
+
+void Fetcher::count_cache_hits(const std::string& phase, const Question& spared, std::int64_t hits) {
+  logbook_.add_spending(phase, state_.adapter->call(spared).endpoint, {.cache_hits = hits});
+}
+
+void Fetcher::add(std::span<const Need> needs) {
+  JobList list{state_, static_cast<std::size_t>(state_.ledger.queries_left())};
+  if (list.queries_left == 0) return scheduler_.halt(CrawlStatus::State::finished, "budget.queries is spent");
+  for (const Need& need : needs) need(list);
+  scheduler_.add(std::move(list.jobs));
+}
+
 void Fetcher::stop() {
-  scheduler.halt(CrawlStatus::State::stopped, "stopped by a signal");
-  give_up_at_ = std::min(give_up_at_.value_or(never), world_.now().steady + grace_for_replies);
+  scheduler_.halt(CrawlStatus::State::stopped, "stopped by a signal");
+  give_up_at_ = std::min(give_up_at_, world_.now().steady + grace_for_replies);
 }
 
-void Fetcher::throw_if_halted() {
-  if (ledger.budget.until && world_.now().wall >= *ledger.budget.until) {
-    scheduler.halt(CrawlStatus::State::finished, "budget.until has come");
+bool Fetcher::must_end() {
+  if (budget().until && world_.now().wall >= *budget().until) {
+    scheduler_.halt(CrawlStatus::State::finished, "budget.until has come");
   }
-  if (!scheduler.halted()) return;
-  if (scheduler.in_flight() && world_.now().steady < give_up_at_.value_or(never)) return;
-  commit();
-  throw Halt(*scheduler.halted());
+  return scheduler_.halted() && (!scheduler_.in_flight() || world_.now().steady >= give_up_at_);
 }
 
-void Fetcher::fetch(Needs needs) {
-  auto jobs = collector.jobs_for(std::move(needs), scheduler.adapter().traits());
-  if (!jobs) scheduler.halt(CrawlStatus::State::finished, "budget.queries is spent");
-  if (jobs) scheduler.add(std::move(*jobs));
-  while (true) {
-    throw_if_halted();
-    send_what_may_leave();
-    if (!scheduler.in_flight() && scheduler.halted()) continue;
-    if (!scheduler.has_work()) return;
-    attend();
-    if (!try_commit({})) {
-      // Replies land while it waits, so what to do next has to be decided anew.
-      commit();
-      continue;
+bool Fetcher::send() {
+  if (commit_failed_ && !try_commit()) return true;
+  if (!must_end()) {
+    const auto outgoing = scheduler_.dispatch(world_.now().steady);
+    if (!try_commit()) {
+      for (const Outgoing& request : outgoing) scheduler_.recall(request.ticket);
+      return true;
     }
-    SteadyTime deadline = std::min(scheduler.pause().until, give_up_at_.value_or(never));
-    if (ledger.budget.until && !scheduler.halted()) {
-      deadline = std::min(deadline, world_.now().steady + (*ledger.budget.until - world_.now().wall));
-    }
-    if (scheduler.in_flight() || !scheduler.halted()) wait_until(deadline);
+    for (const Outgoing& request : outgoing) world_.send(request.ticket, *request.request);
+    if (scheduler_.in_flight() || !scheduler_.halted()) return scheduler_.has_work();
   }
+  if (try_commit()) throw Halt(*scheduler_.halted());
+  return true;
 }
 
-void Fetcher::send_what_may_leave() {
-  while (true) {
-    const auto outgoing = scheduler.dispatch(world_.now().steady);
-    if (try_commit({})) {
-      for (const Outgoing& request : outgoing) world_.send(request.ticket, *request.request);
-      return;
-    }
-    for (const Outgoing& request : outgoing) scheduler.recall(request.ticket);
-    commit();
+void Fetcher::wait() {
+  const Now now = world_.now();
+  SteadyTime deadline = std::min(pause().until, give_up_at_);
+  if (budget().until && !scheduler_.halted()) deadline = std::min(deadline, now.steady + (*budget().until - now.wall));
+  if (commit_failed_ || !try_commit()) {
+    deadline = now.steady + between_commit_attempts;
+  } else if (scheduler_.halted() && !scheduler_.in_flight()) {
+    return;
   }
-}
-
-void Fetcher::wait_until(SteadyTime deadline) {
   for (const Arrival& arrival : world_.wait(deadline)) {
-    scheduler.receive(arrival, world_.now());
-    if (arrival.kind == Arrival::Kind::reply && arrival.response.status < 300) last_reply_at = world_.now().wall;
+    scheduler_.receive(arrival, world_.now());
+    if (arrival.kind == Arrival::Kind::reply && arrival.response.status < 300) last_reply_at_ = world_.now().wall;
   }
   try {
-    if (const auto session = scheduler.take_session()) save_login(config_, *session);
+    if (const auto session = scheduler_.take_session()) save_login(config_, *session);
   } catch (const std::system_error& error) {
-    scheduler.halt(CrawlStatus::State::needs_person, error.what());
+    scheduler_.halt(CrawlStatus::State::needs_person, error.what());
   }
 }
 
 bool Fetcher::try_commit(const std::function<void()>& also) {
-  if (!also && !cache.has_unsaved() && !ledger.has_unsaved() && !scheduler.quota().has_unsaved()) return true;
+  commit_failed_ = false;
+  if (!also && !state_.cache.has_unsaved() && !logbook_.has_unsaved() && !state_.quota.has_unsaved()) return true;
   try {
     WriteTransaction transaction(file_.db);
-    cache.write_unsaved();
-    ledger.write_unsaved();
-    save_quota_.with(scheduler.quota().save(world_.now(), world_.clock_name())).run();
+    state_.cache.write_unsaved();
+    logbook_.write_unsaved(state_.quota.save(world_.now(), world_.clock_name()));
     if (also) also();
     transaction.commit();
   } catch (const SQLite::Exception& error) {
     if (is_disk_trouble(error)) {
       file_.lock.release_space();
-      scheduler.halt(CrawlStatus::State::needs_person, disk_trouble_text(file_.path, error));
-      give_up_at_ = std::min(give_up_at_.value_or(never), world_.now().steady + patience_with_disk);
-      return false;
+      scheduler_.halt(CrawlStatus::State::needs_person, disk_trouble_text(file_.path, error));
+      give_up_at_ = std::min(give_up_at_, world_.now().steady + patience_with_disk);
+    } else if (error.getErrorCode() != SQLITE_BUSY) {
+      throw;
+    } else if (!std::exchange(database_locked_, true)) {
+      log_info("another program is writing to the database; waiting for it");
     }
-    if (error.getErrorCode() != SQLITE_BUSY) throw;
-    if (!std::exchange(database_locked, true)) log_info("another program is writing to the database; waiting for it");
+    commit_failed_ = true;
+    if (world_.now().steady >= give_up_at_) throw Halt(*scheduler_.halted());
     return false;
   }
-  cache.mark_saved();
-  ledger.mark_saved();
-  scheduler.quota().mark_saved();
-  database_locked = false;
+  state_.cache.mark_saved();
+  logbook_.mark_saved();
+  state_.quota.mark_saved();
+  database_locked_ = false;
   return true;
-}
-
-void Fetcher::commit(const std::function<void()>& also) {
-  while (!try_commit(also)) {
-    if (world_.now().steady >= give_up_at_.value_or(never)) throw Halt(*scheduler.halted());
-    attend();
-    wait_until(world_.now().steady + between_commit_attempts);
-  }
 }
 
 }  // namespace saunter

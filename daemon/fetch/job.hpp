@@ -1,22 +1,26 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
-#include <vector>
+#include <list>
+#include <memory>
+#include <span>
 
-#include "adapters/question.hpp"
-#include "daemon/io/world.hpp"
+#include "adapters/adapter.hpp"
+#include "base/invariant.hpp"
+#include "daemon/fetch/ledger.hpp"
+#include "daemon/fetch/quota.hpp"
 #include "storage/cache/response_cache.hpp"
 
 namespace saunter {
 
-// How far the fetching of one list has come.
-struct Paging {
-  ListState list;
-  std::int64_t stated = 0;  // the profile's count
-  bool first_page_only = false;
-  int empty_pages = 0;            // in a row
-  std::set<std::size_t> cursors;  // hashes of those seen in this run
+// What jobs read and write. It is the fetcher's own.
+struct FetchState {
+  Quota quota;
+  std::unique_ptr<Adapter> adapter;
+  ResponseCache cache;
+  Ledger ledger;
+
+  const Traits& traits() const { return adapter->traits(); }
 };
 
 // What has gone wrong with a question since it was last answered.
@@ -30,39 +34,78 @@ struct Trouble {
   SteadyTime not_before;
 };
 
-// A question, and what its answer is for.
-struct Job {
-  enum class Purpose : std::uint8_t {
-    accounts,  // the items are account keys
-    seeds,     // the items are places among the seeds
-    draws,     // the items are positions
-    chore,     // log in, or poll the quota
-    canary,    // shows whether the server answers at all; the answer is not kept
-  };
-
-  Purpose purpose = Purpose::accounts;
-  Question question;
-  std::vector<std::uint64_t> items;  // for a list, its owner
-  Paging paging;
-  Trouble trouble;
-
-  AccountKey owner() const { return key_at(items.front()); }
-  // Moves the last `count` items to a job of their own.
-  Job split_off(std::size_t count);
+// Where and when a reply came.
+struct Receipt {
+  std::string_view endpoint;
+  Now now;
 };
 
-inline Job Job::split_off(std::size_t count) {
-  const auto take_last = [count](auto& values) {
-    const auto first = values.end() - static_cast<std::ptrdiff_t>(std::min(count, values.size()));
-    std::decay_t<decltype(values)> last(std::make_move_iterator(first), std::make_move_iterator(values.end()));
-    values.erase(first, values.end());
-    return last;
+// A question, and what its answer is for. Each kind in jobs/ derives from it, and knows nothing of waiting or faults.
+class Job {
+ public:
+  enum class Role : std::uint8_t {
+    work,
+    chore,   // goes before all else, and alone
+    canary,  // shows whether the server answers at all; it is asked once, and the answer is not kept
   };
-  question.cursor.clear();
-  return {.purpose = purpose,
-          .question = {.kind = question.kind, .subjects = take_last(question.subjects)},
-          .items = take_last(items),
-          .trouble = trouble};
-}
+  // An answer that is `suspect` is empty against a count, as when a server throttles.
+  enum class Yield : std::uint8_t { something, nothing, suspect, suspect_but_short };
+
+  // Jobs of one lane wait for the same quota, and those of one route are witnesses for each other.
+  struct Lane {
+    std::string_view route;
+    std::size_t kind = 0;
+    bool later_page = false;
+
+    auto operator<=>(const Lane&) const = default;
+  };
+
+  Job(FetchState& state, Question asked) : question(std::move(asked)), state_(state) {}
+  virtual ~Job() = default;
+
+  virtual Lane lane() const { return {"profiles", question.kind.index()}; }
+  // How many accounts it is about, and how many of them one request can take.
+  virtual std::size_t size() const { return 0; }
+  virtual std::size_t batch_size() const { return 1; }
+  // Moves that many of its accounts to a job of their own.
+  virtual std::unique_ptr<Job> split_off(std::size_t /*count*/) { fail_invariant("only a batch is split"); }
+  // Completes the question, once the job is down to one batch.
+  virtual void prepare(std::int64_t /*most_records*/) {}
+  // Whether its answer is no longer of use.
+  virtual bool is_moot() const { return false; }
+  // A question on the same route that has been answered before, or null. `choice` varies it.
+  virtual std::unique_ptr<Job> canary(std::uint64_t /*choice*/) const { return nullptr; }
+
+  virtual Yield assess(const Answer& /*answer*/) const { return Yield::something; }
+  // Both store what they learn, count the queries, and return whether the job is done.
+  virtual bool take(Answer answer, const Receipt& receipt) = 0;
+  virtual bool restart(const Receipt& /*receipt*/) { fail_invariant("only a job with pages loses its cursor"); }
+  // Stores that its accounts are in this state.
+  virtual void give_up(AccountState /*state*/, const Receipt& /*receipt*/) {}
+
+  Role role = Role::work;
+  Question question;
+  Trouble trouble;
+
+ protected:
+  FetchState& state_;
+};
+
+using Jobs = std::list<std::unique_ptr<Job>>;
+
+// The jobs of one fetch, while they are being made.
+struct JobList {
+  FetchState& state;
+  std::size_t queries_left = 0;
+  Jobs jobs;
+
+  // As many as the budget of queries still allows.
+  template <class Item>
+  std::span<const Item> affordable(const std::vector<Item>& wanted) {
+    const std::size_t count = std::min(queries_left, wanted.size());
+    queries_left -= count;
+    return std::span{wanted}.first(count);
+  }
+};
 
 }  // namespace saunter

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <map>
 #include <string>
 
 #include "sampling/graph/costs.hpp"
-#include "storage/sqlite/sql.hpp"
+#include "storage/walk/logbook.hpp"
 
 namespace saunter {
 
@@ -12,17 +11,15 @@ namespace saunter {
 // sent and corrected by its reply, so one whose reply is lost stays spent.
 class Ledger {
  public:
-  Ledger(const SQLite::Database& db, Money price_per_record, const Budget& limits);
+  Ledger(Logbook& logbook, Money price_per_record, const Budget& limits)
+      : budget(limits), logbook_(logbook), price_(price_per_record) {}
 
-  void set_phase(std::string_view phase) { phase_ = phase; }
-  const std::string& phase() const { return phase_; }
-  void add(std::string_view endpoint, const Spending& spending) { add(phase_, endpoint, spending); }
-  void add(const std::string& phase, std::string_view endpoint, const Spending& spending);
+  void add(std::string_view endpoint, const Spending& spending) { logbook_.add_spending(phase, endpoint, spending); }
   void add_requests(std::string_view endpoint, std::int64_t requests, std::int64_t records) {
     add(endpoint, {.requests = requests, .records = records, .money = price_ * records});
   }
 
-  const Spending& total() const { return total_; }
+  const Spending& total() const { return logbook_.spent(); }
   std::int64_t requests_left() const;
   std::int64_t queries_left() const;
   // Under the budgets of records and of money, whichever leaves fewer.
@@ -30,19 +27,12 @@ class Ledger {
   std::string_view budget_for_records() const;
   bool records_matter() const { return price_ > Money{} || budget.records; }
 
-  bool has_unsaved() const { return !unsaved_.empty(); }
-  // Call the first within a transaction, and the second once that has committed.
-  void write_unsaved();
-  void mark_saved() { unsaved_.clear(); }
-
   Budget budget;
+  std::string phase;  // that what is spent is put down to
 
  private:
+  Logbook& logbook_;
   Money price_;
-  std::string phase_;
-  Spending total_;
-  std::map<std::pair<std::string, std::string_view>, Spending> unsaved_;
-  Sql add_row_;
 };
 
 }  // namespace saunter

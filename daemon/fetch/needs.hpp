@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -8,15 +9,20 @@
 
 namespace saunter {
 
-// What has to be fetched before the crawl can go on. Nothing is named twice.
-struct Needs {
-  std::vector<AccountKey> profiles;
-  std::vector<AccountKey> lists;
-  std::vector<std::pair<AccountKey, Direction>> first_pages;
-  std::vector<std::pair<std::uint64_t, Reference>> seeds;  // each with its place
-  std::vector<std::uint64_t> positions;
-  bool extent = false;
-  bool canaries = false;  // one request to each endpoint, for something that is cached already
-};
+struct JobList;
+
+// Something to be fetched, which makes its own jobs. Each is defined in jobs/, beside the type of those jobs. No
+// account may be named twice in one fetch.
+using Need = std::function<void(JobList&)>;
+
+Need need_profiles(std::vector<AccountKey> accounts);
+Need need_seeds(std::vector<std::pair<std::uint64_t, Reference>> seeds);  // each with its place
+Need need_positions(std::vector<std::uint64_t> positions);
+Need need_extent();
+Need need_lists(std::vector<AccountKey> owners);
+Need need_first_page(AccountKey owner, Direction direction);
+// One request to each route, for something that is cached already.
+Need need_profile_canary();
+Need need_list_canaries();
 
 }  // namespace saunter

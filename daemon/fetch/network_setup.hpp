@@ -12,7 +12,7 @@ namespace saunter {
 
 struct Seed {
   Reference reference;
-  std::string shown;  // as the user wrote it, with its place
+  std::string shown;  // as the user wrote it, with its file and line
 };
 
 // A config as its network's adapter understands it.

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <list>
 #include <map>
 #include <memory>
 #include <optional>
 
-#include "daemon/fetch/collector.hpp"
 #include "daemon/fetch/halt.hpp"
-#include "daemon/fetch/quota.hpp"
+#include "daemon/fetch/job.hpp"
 #include "daemon/fetch/retry.hpp"
 
 namespace saunter {
@@ -17,11 +15,11 @@ struct Outgoing {
   const HttpRequest* request;  // lasts until its arrival is received
 };
 
-// Decides which requests leave when, and what becomes of each reply. It never waits, and writes nothing itself.
+// Decides which requests leave when, and what becomes of each reply. It never waits, writes nothing itself, and knows
+// no kind of job.
 class Scheduler {
  public:
   struct Limits {
-    std::optional<double> requests_per_second;
     std::optional<std::uint32_t> max_parallel;
     std::optional<int> most_failures;  // in a row, before giving up the whole run; empty: wait out any outage
   };
@@ -33,13 +31,9 @@ class Scheduler {
     bool for_quota = false;
   };
 
-  Scheduler(std::unique_ptr<Adapter> adapter, Collector& collector, Ledger& ledger, const Limits& limits);
+  Scheduler(FetchState& state, const Limits& limits) : state_(state), limits_(limits) {}
 
-  const Adapter& adapter() const { return *adapter_; }
-  void replace_adapter(std::unique_ptr<Adapter> adapter) { adapter_ = std::move(adapter); }
-  Quota& quota() { return quota_; }
-
-  void add(std::list<Job> jobs) { waiting_.splice(waiting_.end(), jobs); }
+  void add(Jobs jobs) { waiting_.splice(waiting_.end(), jobs); }
   bool has_work() const { return !waiting_.empty() || in_flight(); }
   bool in_flight() const { return !flights_.empty(); }
   // Enters them in the ledger and the quota. Both must be saved before the requests are sent.
@@ -57,32 +51,30 @@ class Scheduler {
 
  private:
   struct Flight {
-    Job job;
+    std::unique_ptr<Job> job;
     Call call;
     Quota::Permit permit;
   };
-  using Place = std::list<Job>::iterator;
 
   bool has_room() const;
   bool dispatch_chore(SteadyTime now, std::vector<Outgoing>& outgoing);
-  bool launch(Place& place, SteadyTime now, std::vector<Outgoing>& outgoing);
-  void launch_canary(Place place, SteadyTime now, std::vector<Outgoing>& outgoing);
-  std::optional<Call> affordable_call(Place& place);
+  bool launch(Jobs::iterator& job, SteadyTime now, std::vector<Outgoing>& outgoing);
+  void launch_canary(Jobs::iterator job, SteadyTime now, std::vector<Outgoing>& outgoing);
+  std::optional<Call> affordable_call(Jobs::iterator& job);
   void pause_until(SteadyTime until, std::string_view reason, bool for_quota = false);
 
   void refund(const Flight& flight);
+  void requeue(Flight& flight);
+  void note_answer(const Job& job, Ticket ticket, bool had_entries);
   void read_reply(Flight& flight, const Arrival& arrival, Now now);
   void on_answer(Flight& flight, Ticket ticket, Answer answer, Now now);
   void on_fault(Flight& flight, Ticket ticket, const std::string& reason, bool reached_server, Now now);
   void ask_again(Flight& flight, Ticket ticket, int most_repeats, Now now);
 
-  std::unique_ptr<Adapter> adapter_;
-  Collector& collector_;
-  Ledger& ledger_;
+  FetchState& state_;
   Limits limits_;
-  Quota quota_;
   RetryPolicy retry_;
-  std::list<Job> waiting_;
+  Jobs waiting_;
   std::map<Ticket, Flight> flights_;
   Ticket next_ticket_{1};
   int failures_in_a_row_ = 0;

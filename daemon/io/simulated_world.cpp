@@ -1,9 +1,9 @@
 #include "daemon/io/simulated_world.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "base/ascii.hpp"
+#include "base/invariant.hpp"
 
 namespace saunter {
 
@@ -28,7 +28,7 @@ void SimulatedWorld::send(Ticket ticket, const HttpRequest& request) {
 }
 
 std::vector<Arrival> SimulatedWorld::wait(SteadyTime deadline) {
-  if (deadline == never && arrivals_.empty()) throw std::logic_error("the crawl waits for nothing");
+  invariant(deadline != never || !arrivals_.empty(), "the crawl waits for something");
   const WallTime wake{deadline.time_since_epoch()};
   now_ = std::max(now_, arrivals_.empty() ? wake : std::min(wake, arrivals_.begin()->first));
   std::vector<Arrival> due;

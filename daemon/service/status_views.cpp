@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "results/render/document.hpp"
+#include "storage/sqlite/crawl_lock.hpp"
 
 namespace saunter {
 namespace {
@@ -34,6 +35,20 @@ std::string spending_text(const Spending& spent, const Budget& budget) {
 double seconds_of(Duration span) { return std::chrono::duration<double>(span).count(); }
 
 }  // namespace
+
+Sighting sight_crawl(const std::filesystem::path& file, WallTime now) {
+  const SQLite::Database db = open_database(file, Access::read);
+  // Asked before and after, so that a daemon that starts or ends just now is not taken for dead.
+  bool running = CrawlLock::is_held(file);
+  const auto stored = read_crawl_status(db);
+  running |= CrawlLock::is_held(file);
+  const CrawlStatus unstarted{.state = running ? CrawlStatus::State::working : CrawlStatus::State::stopped,
+                              .reason = "the walk has not begun",
+                              .updated_at = now,
+                              .progress_at = now};
+  return {stored.value_or(unstarted), read_crawl_record(db).value_or(CrawlRecord{}).budget, running, now,
+          read_weighing(db)};
+}
 
 std::string_view condition_of(const Sighting& sighting) {
   const CrawlStatus& status = sighting.status;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ struct Sighting {
   WallTime now;
   std::optional<Weighing> sample;
 };
+
+Sighting sight_crawl(const std::filesystem::path& file, WallTime now);
 
 // working, waiting, stalled, needs a person, finished, stopped, failed or dead.
 std::string_view condition_of(const Sighting& sighting);

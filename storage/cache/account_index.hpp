@@ -16,7 +16,7 @@ namespace saunter {
 // It compares the low 62 bits of marks. Among ten million accounts, two share those in one crawl of 92,000.
 class AccountIndex {
  public:
-  // An account's key is the place of its mark.
+  // An account's key is the index of its mark.
   explicit AccountIndex(BlockVector<std::uint64_t> marks = {});
 
   std::optional<AccountKey> find(std::uint64_t mark) const;
@@ -36,7 +36,7 @@ class AccountIndex {
 
   // A link is a key plus 1, and 0 ends a chain. There is a chain for every two accounts.
   BlockVector<std::uint32_t> first_links_;
-  // By key: the mark times 4. Its chain's number implies its low bits, so the next link is kept in their place.
+  // By key: the mark times 4. Its chain's number implies its low bits, so the next link is kept there instead.
   BlockVector<std::uint64_t> entries_;
 };
 

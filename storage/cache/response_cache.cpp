@@ -7,6 +7,7 @@
 
 #include "base/ascii.hpp"
 #include "storage/sqlite/packed_numbers.hpp"
+#include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 namespace {
@@ -50,6 +51,28 @@ ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
     marks.push_back(graph_.is_anonymous(key_at(marks.size())) ? row.whole<std::uint64_t>(0) : hash_id_(row.text(0)));
   });
   index_ = AccountIndex(std::move(marks));
+  Sql(db, "SELECT position, account FROM probe").each_row([&](const Sql& row) {
+    probed_[row.whole<std::uint64_t>(0)] = row.is_null(1) ? no_account : row.whole<AccountKey>(1);
+  });
+  Sql(db, "SELECT place, account FROM seed").each_row([&](const Sql& row) {
+    seeds_[row.whole<std::uint64_t>(0)] = row.whole<AccountKey>(1);
+  });
+  top_position_ = parse_whole(read_meta(db, "extent").value_or(""));
+  counts_trail_ = read_meta(db, "counts_trail").has_value();
+}
+
+std::uint64_t ResponseCache::mark_of(std::uint64_t position) const {
+  return hash_id_(fmt::format_int(position).c_str());
+}
+
+std::optional<AccountKey> ResponseCache::probed(std::uint64_t position) const {
+  const auto found = probed_.find(mark_of(position));
+  return found == probed_.end() ? std::nullopt : std::optional{found->second};
+}
+
+std::optional<AccountKey> ResponseCache::seed(std::uint64_t place) const {
+  const auto found = seeds_.find(place);
+  return found == seeds_.end() ? std::nullopt : std::optional{found->second};
 }
 
 std::optional<AccountKey> ResponseCache::find_handle(const std::string& lower_case_handle) {
@@ -202,7 +225,7 @@ void ResponseCache::drop_pages(AccountKey owner, Direction direction) {
 void ResponseCache::drop_account(AccountKey owner) {
   if (graph_.is_anonymous(owner)) return;
   changes_.emplace_back([=, this] {
-    if (db_.execAndGet("SELECT EXISTS (SELECT 1 FROM visit_block)").getInt() != 0) return;
+    if (count_visits(db_) > 0) return;
     db_.exec(
         fmt::format("DELETE FROM page WHERE account = {0}; DELETE FROM list WHERE account = {0};"
                     "UPDATE account SET followers = NULL, following = NULL, state = 0, refusal = NULL WHERE key = {0}",
@@ -210,18 +233,27 @@ void ResponseCache::drop_account(AccountKey owner) {
   });
 }
 
-void ResponseCache::put_probe(std::uint64_t position_mark, AccountKey account) {
-  changes_.emplace_back([=, this] {
-    write_probe_.with(position_mark, account == no_account ? std::nullopt : std::optional{account}).run();
-  });
+void ResponseCache::put_probe(std::uint64_t position, AccountKey account) {
+  const std::uint64_t mark = mark_of(position);
+  probed_[mark] = account;
+  changes_.emplace_back(
+      [=, this] { write_probe_.with(mark, account == no_account ? std::nullopt : std::optional{account}).run(); });
 }
 
 void ResponseCache::put_seed(std::uint64_t place, AccountKey account) {
+  seeds_[place] = account;
+  // The next run asks again for a seed that names nobody.
+  if (account == no_account) return;
   changes_.emplace_back([=, this] { Sql(db_, "REPLACE INTO seed VALUES (?, ?)").with(place, account).run(); });
 }
 
-void ResponseCache::put_meta(std::string name, std::string value) {
-  changes_.emplace_back([this, name = std::move(name), value = std::move(value)] { write_meta(db_, name, value); });
+void ResponseCache::put_top_position(std::uint64_t position) {
+  top_position_ = position;
+  changes_.emplace_back([=, this] { write_meta(db_, "extent", std::to_string(position)); });
+}
+
+void ResponseCache::note_that_counts_trail() {
+  if (!std::exchange(counts_trail_, true)) changes_.emplace_back([this] { write_meta(db_, "counts_trail", "1"); });
 }
 
 void ResponseCache::write_unsaved() {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <fmt/format.h>
-
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -35,13 +35,20 @@ class ResponseCache {
   CachedGraph& graph() { return graph_; }
   std::size_t size() const { return graph_.size(); }
   std::optional<AccountKey> find(std::string_view id) const { return index_.find(hash_id_(id)); }
-  std::uint64_t mark_of(std::uint64_t position) const { return hash_id_(fmt::format_int(position).c_str()); }
   std::optional<AccountKey> find_handle(const std::string& lower_case_handle);
   StoredAccount account(AccountKey account);
   std::optional<ListState> list(AccountKey account, Direction direction);
   // Some account whose profile, or whose list in this direction, the server has given before. `choice` varies it.
   std::optional<AccountKey> proven_profile(std::uint64_t choice);
   std::optional<AccountKey> proven_list(Direction direction, std::uint64_t choice);
+
+  // The account at a position of the id space, or that a seed names: `no_account` for nobody, and empty if not known.
+  std::optional<AccountKey> probed(std::uint64_t position) const;
+  std::optional<AccountKey> seed(std::uint64_t place) const;
+  std::size_t probes() const { return probed_.size(); }
+  std::optional<std::uint64_t> top_position() const { return top_position_; }
+  // Whether the server's counts have been seen to trail its lists.
+  bool counts_trail() const { return counts_trail_; }
 
   // Keeps these accounts out from now on, and erases any that are stored. Handles are in lower case.
   void exclude(const std::vector<std::string>& ids, std::set<std::string> handles);
@@ -55,11 +62,10 @@ class ResponseCache {
   void drop_pages(AccountKey owner, Direction direction);
   // Makes the account's profile and lists unfetched again for the next run, unless a stored walk may rest on them.
   void drop_account(AccountKey owner);
-  void put_probe(std::uint64_t position_mark, AccountKey account);
+  void put_probe(std::uint64_t position, AccountKey account);
   void put_seed(std::uint64_t place, AccountKey account);
-  void put_meta(std::string name, std::string value);
-  // Any other write that is to be saved with the rest. It may be run more than once, until its transaction commits.
-  void put_change(std::function<void()> write) { changes_.push_back(std::move(write)); }
+  void put_top_position(std::uint64_t position);
+  void note_that_counts_trail();
 
   bool has_unsaved() const { return !new_accounts_.empty() || !changes_.empty(); }
   // Call the first within a transaction, and the second once that has committed.
@@ -75,6 +81,7 @@ class ResponseCache {
     std::optional<std::uint64_t> mark;  // of an anonymous account
   };
 
+  std::uint64_t mark_of(std::uint64_t position) const;
   AccountKey put_marked(std::uint64_t mark, AccountRecord record, WallTime now);
   static AccountRow make_row(AccountKey key, AccountRecord record, WallTime now);
   static void bind_row(Sql& statement, const AccountRow& row);
@@ -87,8 +94,12 @@ class ResponseCache {
   CachedGraph graph_;
   std::set<std::uint64_t> excluded_marks_;
   std::set<std::string> excluded_handles_;
+  boost::unordered_flat_map<std::uint64_t, AccountKey> probed_;  // by the mark of the position
+  std::map<std::uint64_t, AccountKey> seeds_;
+  std::optional<std::uint64_t> top_position_;
+  bool counts_trail_ = false;
   std::vector<AccountRow> new_accounts_;
-  std::vector<std::function<void()>> changes_;
+  std::vector<std::function<void()>> changes_;  // each may run more than once, until its transaction commits
   Sql select_account_;
   Sql select_list_;
   Sql write_account_;

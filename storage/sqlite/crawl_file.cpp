@@ -10,6 +10,7 @@
 
 #include "base/errors.hpp"
 #include "storage/schema/schema.hpp"
+#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
@@ -32,7 +33,9 @@ std::filesystem::path on_local_disk(const std::filesystem::path& file) {
 CrawlFile::CrawlFile(const std::filesystem::path& file, Durability durability)
     : path(file), db(open_database(on_local_disk(file), Access::create)), lock(file) {
   db.exec(durability == Durability::power_loss ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = OFF");
-  if (db.execAndGet("PRAGMA journal_mode = WAL").getString() != "wal") {
+  bool has_wal = false;
+  Sql(db, "PRAGMA journal_mode = WAL").each_row([&](const Sql& row) { has_wal = row.text(0) == "wal"; });
+  if (!has_wal) {
     throw UsageError(fmt::format("the file system of {} does not support SQLite's write-ahead log", file.string()));
   }
   // The cache holds the upper levels of all tables at ten million accounts.
@@ -47,13 +50,11 @@ CrawlFile::CrawlFile(const std::filesystem::path& file, Durability durability)
 
 void CrawlFile::reuse(const std::filesystem::path& old) {
   if (read_meta(db, "reused")) return;
-  if (db.execAndGet("SELECT count(*) FROM (SELECT 1 FROM account LIMIT 1)").getInt() > 0) {
+  if (has_accounts()) {
     throw UsageError(
         fmt::format("--reuse starts a new crawl, but {} already has one; set another `database`", path.string()));
   }
-  SQLite::Statement attach(db, "ATTACH ? AS old");
-  attach.bind(1, std::filesystem::absolute(old).string());
-  attach.exec();
+  Sql(db, "ATTACH ? AS old").with(std::filesystem::absolute(old).string()).run();
   SQLite::Transaction transaction(db);
   db.exec(
       "INSERT INTO account SELECT * FROM old.account; INSERT INTO list SELECT * FROM old.list;"
@@ -72,6 +73,24 @@ void CrawlFile::seal() {
   sqlite3_file_control(db.getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
   db.tryExec("PRAGMA journal_mode = DELETE");
 }
+
+bool CrawlFile::has_accounts() const {
+  bool any = false;
+  Sql(db, "SELECT 1 FROM account LIMIT 1").each_row([&](const Sql&) { any = true; });
+  return any;
+}
+
+std::int64_t CrawlFile::bytes() const {
+  std::int64_t size = 0;
+  Sql(db, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").each_row([&](const Sql& row) {
+    size = row.whole(0);
+  });
+  return size;
+}
+
+void CrawlFile::drop_probes() { db.exec("DELETE FROM probe; DELETE FROM meta WHERE name = 'extent'"); }
+
+void CrawlFile::drop_seeds() { db.exec("DELETE FROM seed"); }
 
 bool is_disk_trouble(const SQLite::Exception& error) {
   return error.getErrorCode() == SQLITE_FULL || error.getErrorCode() == SQLITE_IOERR ||

@@ -22,6 +22,12 @@ struct CrawlFile {
   // Indexes the ids for queries, and leaves one file that needs no write access to be read.
   void seal();
 
+  bool has_accounts() const;
+  std::int64_t bytes() const;
+  // For a config that has changed before anything rests on them.
+  void drop_probes();
+  void drop_seeds();
+
   std::filesystem::path path;
   SQLite::Database db;
   CrawlLock lock;

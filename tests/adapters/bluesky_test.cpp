@@ -9,7 +9,7 @@ const std::string ann = R"({"did":"did:plc:aaa","handle":"ann.example.com","foll
   "postsCount":45,"createdAt":"2024-02-01T10:00:00.000Z","labels":[]})";
 const std::string shy = R"({"did":"did:plc:bbb","handle":"bo.example.com","labels":[{"val":"!no-unauthenticated"}]})";
 const AdapterSettings account{.token = token, .login = "me.example.com"};
-const Question log_in = about(Question::Kind::log_in);
+const Question log_in = Question{LogIn{}};
 const Question profile = look_up({"did:plc:aaa"});
 
 std::string error(const std::string& name, const std::string& message) {
@@ -159,7 +159,7 @@ TEST(Bluesky, StopsOnRefusedCredentials) {
 TEST(Bluesky, EachRelayRowIsDrawnFromExactlyOnePosition) {
   const std::set<std::uint64_t> rows{1, 2, 3, 7, 9, 10, 20};
   Talk talk{"bluesky"};
-  ASSERT_EQ(talk.converse(about(Question::Kind::extent), relay_of(rows)).extent, 19);
+  ASSERT_EQ(talk.converse(Question{Extent{}}, relay_of(rows)).extent, 19);
   for (std::uint64_t position = 0; position <= 21; ++position) {
     EXPECT_EQ(talk.converse(probe({position}), relay_of(rows)).accounts.at(0).id,
               rows.contains(position + 1) ? "did:plc:" + std::to_string(position + 1) : "");
@@ -171,7 +171,7 @@ TEST(Bluesky, FindsTheTopOfALargeRelayInFewRequests) {
   for (const std::uint64_t top : {1ULL, 2ULL, 4000ULL, 65'537ULL, 41'234'567ULL}) {
     const std::set<std::uint64_t> rows{1, top};
     Talk talk{"bluesky"};
-    const auto extent = talk.converse(about(Question::Kind::extent), relay_of(rows)).extent;
+    const auto extent = talk.converse(Question{Extent{}}, relay_of(rows)).extent;
     EXPECT_GE(extent, top - 1);
     EXPECT_LE(extent, top - 1 + top / 4096);
     EXPECT_LE(talk.requests, 20);

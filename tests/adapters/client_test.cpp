@@ -83,7 +83,7 @@ TEST(EveryClient, KeepsTextOutOfTheRequestsStructure) {
   for (const auto& network : networks()) {
     const Talk talk{network.api, {.token = token, .contact = "Ann (lab)\r\nx: y"}};
     auto question = followers("../a?b#c", "1&admin=1 \r\n");
-    question.subjects[0].handle = "..";
+    std::get<ListPage>(question.kind).owner.handle = "..";
     const auto request = talk.request(question);
     EXPECT_EQ(request.headers.find("user-agent"), "saunter/" SAUNTER_VERSION " (Ann %28lab%29%0D%0Ax: y)");
     for (const auto* part : {"/../", "?b", "#", "&admin", " ", "\n", token})
@@ -114,14 +114,13 @@ TEST(ClientSettings, AreRefusedWithTheCause) {
   expect_refusal("mastodon", {}, "needs network.url");
   expect_refusal("mastodon", {.url = "a.example"}, "https://");
   expect_refusal("gitea", {.url = "https://ann:pw@a.example"}, "no user, password or query");
-  expect_refusal("twitter", {.fields = {"email"}}, "the choices are description");
   expect_refusal("twitter", {.token = "a\r\nx: y"}, "token alone");
   expect_refusal("github", {.token = "t", .login = "ann"}, "no use for network.login");
   expect_refusal("bluesky", {.login = "ann.test"}, "needs its secret");
 }
 
 TEST(Robots, AreReadFirstAndHonoured) {
-  const auto log_in = about(Question::Kind::log_in);
+  const auto log_in = Question{LogIn{}};
   for (const auto* api : {"bluesky", "mastodon", "gitea"}) {
     Talk talk{api};
     EXPECT_EQ(talk.request(log_in).url, "https://api.test/robots.txt");
@@ -137,7 +136,7 @@ TEST(Robots, AreReadFirstAndHonoured) {
 
 TEST(Robots, CanExcludeOneAccount) {
   Talk talk{"mastodon"};
-  talk.hear(about(Question::Kind::log_in), 200, "User-agent: *\nDisallow: /api/v1/accounts/7/");
+  talk.hear(Question{LogIn{}}, 200, "User-agent: *\nDisallow: /api/v1/accounts/7/");
   talk.expect({followers("1"), 200, R"([{"id":"7"},{"id":"70","followers_count":1,"following_count":1}])",
                "answer [7 - opted_out] [70 - ok 1/1]"});
 }

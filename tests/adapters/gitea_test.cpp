@@ -49,7 +49,7 @@ TEST(Gitea, ReadsStatesAndErrors) {
        {followers("7"), 401, R"({"message":"token is required"})", "needs a person...token is required..."},
        {followers("7"), 403, R"({"message":"required=[read:user]"})", "needs a person...read:user..."},
        {followers("7"), 429, "slow down", "back off from 60 s..."},
-       {about(Question::Kind::extent), 200, R"({"data":[)" + user() + "]}", "answer extent=1", two},
+       {Question{Extent{}}, 200, R"({"data":[)" + user() + "]}", "answer extent=1", two},
        {probe({5}), 200, R"({"data":[]})", "answer [- - missing]"}});
 }
 

@@ -76,7 +76,7 @@ TEST(Github, TellsTheThreeMeaningsOf403Apart) {
 
 TEST(GithubRest, FindsTheTopId) {
   Talk talk{"github", anonymous};
-  const auto answer = talk.converse(about(Question::Kind::extent), [](const std::string& url) {
+  const auto answer = talk.converse(Question{Extent{}}, [](const std::string& url) {
     const auto id = (number_after(url, "since=") / 10 + 1) * 10;
     return HttpResponse{.body = id <= 3000 ? R"([{"login":"x","id":)" + std::to_string(id) + "}]" : "[]"};
   });

@@ -111,7 +111,7 @@ TEST(Mastodon, FindsTheSizeOfTheDirectory) {
   const auto directory = [](const std::string& url) {
     return HttpResponse{.body = number_after(url, "offset=") < 900 ? "[" + ann + "]" : "[]"};
   };
-  EXPECT_EQ(talk.converse(about(Question::Kind::extent), directory).extent, 899);
+  EXPECT_EQ(talk.converse(Question{Extent{}}, directory).extent, 899);
   EXPECT_EQ(talk.converse(probe({899}), directory).accounts.at(0).id, "7");
   EXPECT_EQ(talk.converse(probe({900}), directory).accounts.at(0).state, AccountState::missing);
 }

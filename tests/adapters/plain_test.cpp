@@ -28,7 +28,7 @@ TEST(PlainMock, ReadsStatesAndErrors) {
                         "{}",
                         "wait 6 s...",
                         {{"x-rate-limit-remaining", "0"}, {"x-rate-limit-reset", in_seconds(5)}}},
-                       {about(Question::Kind::extent), 200, R"({"max_id":"37700"})", "answer extent=37700"}});
+                       {Question{Extent{}}, 200, R"({"max_id":"37700"})", "answer extent=37700"}});
 }
 
 }  // namespace saunter::talk::plain

@@ -6,7 +6,9 @@ namespace saunter::talk {
 namespace {
 
 struct OutcomeText {
-  std::string operator()(const Answer& answer) const {
+  std::string operator()(const Answer& answer) const { return (*this)(*flat_answer(answer)); }
+  std::string operator()(const Continued& step) const { return (*this)(*flat_answer(step)); }
+  std::string operator()(const FlatAnswer& answer) const {
     std::string text = "answer";
     for (const auto& account : answer.accounts) {
       text += fmt::format(" [{} {} {}", account.id.empty() ? "-" : account.id,
@@ -43,32 +45,20 @@ bool fits(std::string_view text, std::string_view pattern) {
 }  // namespace
 
 Question look_up(std::initializer_list<const char*> ids) {
-  Question question{.kind = Question::Kind::look_up};
-  for (const auto* id : ids) question.subjects.push_back({.id = id});
-  return question;
+  LookUp asked;
+  for (const auto* id : ids) asked.accounts.push_back({.id = id});
+  return {asked};
 }
 
-Question resolve(std::initializer_list<const char*> handles) {
-  Question question{.kind = Question::Kind::resolve};
-  for (const auto* handle : handles) question.subjects.push_back({.handle = handle});
-  return question;
-}
+Question resolve(std::initializer_list<const char*> handles) { return {Resolve{{handles.begin(), handles.end()}}}; }
 
 Question followers(const char* id, const char* cursor, std::uint32_t limit) {
-  return {.kind = Question::Kind::list, .subjects = {{id, "ann"}}, .limit = limit, .cursor = cursor};
+  return {ListPage{{id, "ann"}, Direction::followers, limit}, cursor};
 }
 
-Question following(const char* id) {
-  auto question = followers(id);
-  question.direction = Direction::following;
-  return question;
-}
+Question following(const char* id) { return {ListPage{{id, "ann"}, Direction::following, 50}}; }
 
-Question probe(std::initializer_list<std::uint64_t> positions) {
-  return {.kind = Question::Kind::probe, .positions = positions};
-}
-
-Question about(Question::Kind kind) { return {.kind = kind}; }
+Question probe(std::initializer_list<std::uint64_t> positions) { return {Probe{positions}}; }
 
 Talk::Talk(std::string_view api, AdapterSettings settings) {
   if (settings.url.empty()) settings.url = "https://api.test";
@@ -78,6 +68,7 @@ Talk::Talk(std::string_view api, AdapterSettings settings) {
 std::string Talk::hear(const Question& question, int status, const std::string& body, const Headers& headers) {
   ++requests;
   reading = adapter->read(question, request(question), {status, headers, body}, now);
+  answered = flat_answer(reading.outcome);
   return std::visit(OutcomeText{}, reading.outcome);
 }
 
@@ -87,7 +78,7 @@ void Talk::expect(const Row& row) {
       << "reply:    " << row.status << " " << row.body << "\nexpected: " << row.outcome << "\ngot:      " << outcome;
 }
 
-Answer Talk::converse(Question question, const std::function<HttpResponse(const std::string& url)>& server) {
+FlatAnswer Talk::converse(Question question, const std::function<HttpResponse(const std::string& url)>& server) {
   for (int step = 0; step < 100; ++step) {
     const auto response = server(request(question).url);
     hear(question, response.status, response.body, response.headers);

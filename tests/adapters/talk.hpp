@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "adapters/adapter.hpp"
+#include "tests/adapters/flat_answer.hpp"
 
 // These tests give the clients replies that are written from each API's description, never made by our mock.
 namespace saunter::talk {
@@ -22,7 +23,6 @@ Question resolve(std::initializer_list<const char*> handles);
 Question followers(const char* id, const char* cursor = "", std::uint32_t limit = 50);  // of the handle "ann"
 Question following(const char* id);
 Question probe(std::initializer_list<std::uint64_t> positions);
-Question about(Question::Kind kind);
 
 // A reply, and what the client must make of it, in the words of `Talk::hear`. "..." stands for any text.
 struct Row {
@@ -42,14 +42,15 @@ class Talk {
   std::string hear(const Question& question, int status, const std::string& body, const Headers& headers = {});
   void expect(const Row& row);
   // Asks again with each `next` until there is none, and gives the last answer. `server` sees each URL.
-  Answer converse(Question question, const std::function<HttpResponse(const std::string& url)>& server);
+  FlatAnswer converse(Question question, const std::function<HttpResponse(const std::string& url)>& server);
 
   HttpRequest request(const Question& question) const { return adapter->call(question).request; }
-  const Answer& answer() const { return std::get<Answer>(reading.outcome); }
+  const FlatAnswer& answer() const { return answered.value(); }
 
   std::unique_ptr<Adapter> adapter;
   WallTime now{std::chrono::seconds{start}};
   Reading reading;
+  std::optional<FlatAnswer> answered;
   int requests = 0;
 };
 

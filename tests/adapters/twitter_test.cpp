@@ -134,7 +134,7 @@ TEST(Twitter, TellsItsErrorStatusesApart) {
 
 TEST(Twitter, RefreshesAUserTokenOnce) {
   Talk talk{"twitter", {.token = "first-refresh", .login = "app"}};
-  const auto log_in = about(Question::Kind::log_in);
+  const auto log_in = Question{LogIn{}};
   ASSERT_TRUE(talk.adapter->needs_login());
   EXPECT_EQ(talk.request(log_in).body, "grant_type=refresh_token&refresh_token=first-refresh&client_id=app");
   talk.expect({log_in, 200, R"({"access_token":"a1","refresh_token":"r1"})", "answer"});

@@ -37,8 +37,8 @@ TEST(Weibo, AcceptsNumbersOrStrings) {
 TEST(Weibo, PollsItsQuotaForFree) {
   Talk talk{"weibo"};
   EXPECT_TRUE(talk.adapter->traits().buckets.at(0).polled);
-  EXPECT_TRUE(talk.adapter->call(about(Question::Kind::quota)).charges.empty());
-  talk.expect({about(Question::Kind::quota), 200, status, "answer"});
+  EXPECT_TRUE(talk.adapter->call(Question{QuotaPoll{}}).charges.empty());
+  talk.expect({Question{QuotaPoll{}}, 200, status, "answer"});
   ASSERT_EQ(talk.reading.quotas.size(), 2);
   EXPECT_EQ(talk.reading.quotas[0].remaining, 140);
   EXPECT_EQ(talk.reading.quotas[1].limit, 1000);
@@ -71,7 +71,7 @@ TEST(Weibo, StopsATokenThatIsNeverShownCounts) {
 
 TEST(Weibo, WaitsForTheReportedResetOrTheClockHour) {
   Talk talk{"weibo"};
-  talk.hear(about(Question::Kind::quota), 200, status);
+  talk.hear(Question{QuotaPoll{}}, 200, status);
   talk.expect({followers("1"), 403, error(10022), "wait 1205 s..."});
   talk.now += std::chrono::seconds{1205};
   talk.expect({followers("1"), 403, error(10022), "wait 2400 s..."});
@@ -94,7 +94,7 @@ TEST(Weibo, SkipsAccountsThatDoNotExist) {
   expect_codes({20003, 10013}, "unlistable missing");
   expect_rows("weibo", {{look_up({"2"}), 400, error(20003), "answer [2 - missing]"},
                         {probe({4, 5}), 200, R"([{"id":"5","followers_count":"1"}])", "answer [- - missing] [5 - ok]"},
-                        {about(Question::Kind::quota), 403, error(10013), "needs a person: the token's own user..."}});
+                        {Question{QuotaPoll{}}, 403, error(10013), "needs a person: the token's own user..."}});
 }
 
 TEST(Weibo, DecidesByTheCode) {
@@ -110,7 +110,7 @@ TEST(Weibo, DecidesByTheCode) {
 TEST(Weibo, FindsATopAboveSparseIds) {
   for (const std::uint64_t top : {30ULL, 37'699ULL, 4'300'000'000ULL, 7'600'000'000ULL}) {
     Talk talk{"weibo"};
-    const auto answer = talk.converse(about(Question::Kind::extent), [&](const std::string& url) {
+    const auto answer = talk.converse(Question{Extent{}}, [&](const std::string& url) {
       std::string body;
       for (auto at = url.find('='); at != std::string::npos; at = url.find("%2C", at + 1)) {
         const auto id = std::stoull(url.substr(at + (url[at] == '=' ? 1 : 3)));

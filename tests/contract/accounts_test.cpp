@@ -49,14 +49,14 @@ TEST_P(Contract, LooksUpAFullBatchInTheOrderAsked) {
   // A server that refuses a batch this large teaches the adapter a smaller size.
   while (size != rig.traits().costs.batch_size) {
     size = rig.traits().costs.batch_size;
-    rig.send({.subjects = std::vector(size, rig.subject(1))});
+    rig.send({LookUp{std::vector(size, rig.subject(1))}});
   }
-  Question question;
-  for (std::uint64_t at = 0; at < size; ++at) question.subjects.push_back(rig.subject(at == 1 ? 999 : 150 - at));
-  const auto accounts = rig.answer(question).accounts;
+  LookUp question;
+  for (std::uint64_t at = 0; at < size; ++at) question.accounts.push_back(rig.subject(at == 1 ? 999 : 150 - at));
+  const auto accounts = rig.answer({question}).accounts;
   ASSERT_EQ(accounts.size(), size);
   for (std::uint64_t at = 0; at < size; ++at) {
-    EXPECT_EQ(accounts[at].id, question.subjects[at].id);
+    EXPECT_EQ(accounts[at].id, question.accounts[at].id);
     if (at == 1) {
       EXPECT_EQ(accounts[at].state, AccountState::missing);
     } else {
@@ -67,7 +67,7 @@ TEST_P(Contract, LooksUpAFullBatchInTheOrderAsked) {
 
 TEST_P(Contract, LooksUpAnIdWithoutItsHandle) {
   Rig rig{GetParam()};
-  expect_true_profile(rig, rig.answer({.subjects = {{rig.subject(7).id, ""}}}).accounts.at(0), 7);
+  expect_true_profile(rig, rig.answer({LookUp{{Subject{rig.subject(7).id, ""}}}}).accounts.at(0), 7);
 }
 
 TEST_P(Contract, KeepsLongIdsExact) {
@@ -76,7 +76,7 @@ TEST_P(Contract, KeepsLongIdsExact) {
   if (rig.api != "bluesky") {
     EXPECT_EQ(account.id, "1200000055433000021");
   }
-  expect_true_profile(rig, rig.answer({.subjects = {{account.id, account.handle}}}).accounts.at(0), 7);
+  expect_true_profile(rig, rig.answer({LookUp{{Subject{account.id, account.handle}}}}).accounts.at(0), 7);
 }
 
 TEST_P(Contract, ReadsEveryFieldThatItOffers) {
@@ -127,7 +127,7 @@ TEST_P(Contract, NoAccountThatIsGoneOrWithdrawnLooksVisitable) {
       // Only its lists give it away.
       const Reading reading = rig.ask(rig.first_page(210, Direction::followers));
       const bool old_mastodon = GetParam().name == "mastodon_quirks" && is<Answer>(reading);
-      EXPECT_TRUE(old_mastodon ? std::get<Answer>(reading.outcome).accounts.empty() : bool{is<Unlistable>(reading)});
+      EXPECT_TRUE(old_mastodon ? flat_answer(reading.outcome)->accounts.empty() : bool{is<Unlistable>(reading)});
     }
     auto others = rig.true_list(1, Direction::following);
     auto listed = handles_of(rig.list(1, Direction::following));
@@ -162,14 +162,14 @@ TEST_P(Contract, CountsThatDisagreeWithListsAreBothKept) {
 TEST_P(Contract, ProbingEveryPositionFindsEveryAccountOnce) {
   Rig rig{GetParam(), {}, graph_with(AccountState::missing, 210)};
   IdRange range{0, 320};
-  if (rig.traits().id_ranges.empty()) range.last = rig.answer({.kind = Question::Kind::extent}).extent;
+  if (rig.traits().id_ranges.empty()) range.last = rig.answer({Extent{}}).extent;
   ASSERT_LT(range.last, 20'000);
   std::vector<std::string> found, expected;
   for (std::uint64_t next = range.first; next <= range.last;) {
-    Question question{.kind = Question::Kind::probe};
+    Probe question;
     while (next <= range.last && question.positions.size() < rig.traits().probe_batch)
       question.positions.push_back(next++);
-    const auto accounts = rig.answer(question).accounts;
+    const auto accounts = rig.answer({question}).accounts;
     ASSERT_EQ(accounts.size(), question.positions.size());
     for (const AccountRecord& account : accounts) {
       if (account.state == AccountState::ok) found.push_back(account.id);

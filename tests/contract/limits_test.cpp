@@ -53,7 +53,7 @@ TEST_P(Contract, ReportsWhenTheQuotaEndsAndComesBack) {
   EXPECT_EQ(rig.network->tally().over_quota, 1);
 
   std::optional<Duration> wait = std::get<Limited>(reading.outcome).wait;
-  if (std::ranges::any_of(rig.traits().buckets, &Bucket::polled)) reading = rig.send({.kind = Question::Kind::quota});
+  if (std::ranges::any_of(rig.traits().buckets, &Bucket::polled)) reading = rig.send({QuotaPoll{}});
   for (const QuotaReport& report : reading.quotas) {
     EXPECT_LT(report.bucket, rig.traits().buckets.size());
     EXPECT_EQ(report.limit.value_or(12), 12);
@@ -136,7 +136,7 @@ TEST(Twitter, EveryWayOfRunningOutOfMoneyNeedsAPerson) {
 TEST(Twitter, AnOldCursorIsReportedAsExpired) {
   Rig rig{pairing_named("twitter"), {{"cursor_lifetime", "60"}}};
   Question question = rig.first_page(1, Direction::followers, 100);
-  question.cursor = *std::get<Answer>(rig.ask(question).outcome).next;
+  question.cursor = *flat_answer(rig.ask(question).outcome)->next;
   rig.now += seconds{59};
   EXPECT_TRUE(is<Answer>(rig.ask(question)));
   rig.now += seconds{1};

@@ -74,20 +74,20 @@ Reading Rig::send(const Question& question) {
 Reading Rig::ask(const Question& question) {
   for (int tries = 0; tries < 12; ++tries) {
     const bool logs_in = adapter->needs_login();
-    Question sent = logs_in ? Question{.kind = Question::Kind::log_in} : question;
-    sent.limit = std::min(sent.limit, traits().costs.page_size);
+    Question sent = logs_in ? Question{LogIn{}} : question;
+    if (auto* list = std::get_if<ListPage>(&sent.kind)) list->limit = std::min(list->limit, traits().costs.page_size);
     Reading reading = send(sent);
     if (!is<AskAgain>(reading) && !(logs_in && is<Answer>(reading))) return reading;
   }
   throw std::runtime_error("the adapter keeps asking again");
 }
 
-Answer Rig::answer(Question question) {
-  Answer whole;
+FlatAnswer Rig::answer(Question question) {
+  FlatAnswer whole;
   for (int requests = 0; requests < 2000; ++requests) {
     Reading reading = ask(question);
-    if (!is<Answer>(reading)) throw std::runtime_error(describe(reading.outcome));
-    auto& part = std::get<Answer>(reading.outcome);
+    if (!flat_answer(reading.outcome)) throw std::runtime_error(describe(reading.outcome));
+    auto part = *flat_answer(reading.outcome);
     part.accounts.insert(part.accounts.begin(), whole.accounts.begin(), whole.accounts.end());
     part.omitted += whole.omitted;
     whole = std::move(part);
@@ -99,9 +99,7 @@ Answer Rig::answer(Question question) {
 
 std::string Rig::handle(std::uint64_t id) const { return "u" + std::to_string(id) + (api == "bluesky" ? ".test" : ""); }
 
-AccountRecord Rig::resolve(std::uint64_t id) {
-  return answer({.kind = Question::Kind::resolve, .subjects = {{"", handle(id)}}}).accounts.at(0);
-}
+AccountRecord Rig::resolve(std::uint64_t id) { return answer({Resolve{{handle(id)}}}).accounts.at(0); }
 
 Subject Rig::subject(std::uint64_t id) {
   if (api != "bluesky") return {std::to_string(id), handle(id)};
@@ -110,18 +108,15 @@ Subject Rig::subject(std::uint64_t id) {
   return {tidy.resolve(id).id, handle(id)};
 }
 
-Question Rig::look_up(std::uint64_t id) { return {.kind = Question::Kind::look_up, .subjects = {subject(id)}}; }
+Question Rig::look_up(std::uint64_t id) { return {LookUp{{subject(id)}}}; }
 
 Question Rig::first_page(std::uint64_t id, Direction direction, std::uint32_t limit) {
   if (traits().costs.profile_carries_lists) return look_up(id);
-  return {.kind = Question::Kind::list,
-          .subjects = {subject(id)},
-          .direction = direction,
-          .limit = limit == 0 ? traits().costs.page_size : limit};
+  return {ListPage{subject(id), direction, limit == 0 ? traits().costs.page_size : limit}};
 }
 
 std::vector<AccountRecord> Rig::list(std::uint64_t id, Direction direction, std::uint32_t limit) {
-  const Answer whole = answer(first_page(id, direction, limit));
+  const FlatAnswer whole = answer(first_page(id, direction, limit));
   if (!traits().costs.profile_carries_lists) return whole.accounts;
   std::vector<AccountRecord> entries = direction == Direction::followers ? whole.followers : whole.following;
   for (AccountRecord& entry : entries) entry.handle = "u" + entry.id;
@@ -142,7 +137,7 @@ std::vector<std::string> handles_of(const std::vector<AccountRecord>& accounts) 
 
 std::string describe(const Outcome& outcome) {
   constexpr std::array<const char*, std::variant_size_v<Outcome>> names{
-      "Answer", "Unlistable", "CursorExpired", "Fault", "Limited", "AskAgain", "Stop"};
+      "Answer", "Continued", "Unlistable", "CursorExpired", "Fault", "Limited", "AskAgain", "Stop"};
   return std::visit(
       [&](const auto& kind) -> std::string {
         if constexpr (requires { kind.reason; }) return names[outcome.index()] + (": " + kind.reason);

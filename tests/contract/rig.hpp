@@ -8,6 +8,7 @@
 
 #include "adapters/adapter.hpp"
 #include "adapters/mock/simulated_network.hpp"
+#include "tests/adapters/flat_answer.hpp"
 
 namespace saunter::contract {
 
@@ -40,8 +41,8 @@ class Rig {
   Reading send(const Question& question);
   // Logs in and asks again where the adapter says so.
   Reading ask(const Question& question);
-  // Follows `next` to the end. Throws unless every outcome is an Answer.
-  Answer answer(Question question);
+  // Follows `next` to the end. Throws unless every outcome is an answer, or a step towards one.
+  FlatAnswer answer(Question question);
 
   std::string handle(std::uint64_t id) const;
   AccountRecord resolve(std::uint64_t id);

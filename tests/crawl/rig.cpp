@@ -96,8 +96,8 @@ std::vector<std::string> Rig::visits() const {
 }
 
 Spending Rig::costs() const {
-  const SQLite::Database db = open_database(config.database, Access::read);
-  return Ledger(db, {}, {}).total();
+  SQLite::Database db = open_database(config.database, Access::read);
+  return Logbook(db).spent();
 }
 
 FailingDisk::FailingDisk(std::function<bool()> is_full) {

@@ -1,5 +1,5 @@
 // Whole crawls under seeded faults. SAUNTER_SIMULATION_SEEDS=FIRST-LAST chooses the seeds.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <sqlite3.h>
 

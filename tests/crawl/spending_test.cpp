@@ -199,6 +199,12 @@ TEST(Settings, AServiceThatBillsNeedsABudgetOfMoney) {
     EXPECT_TRUE(is_loopback(url)) << url;
 }
 
+TEST(Settings, AFieldThatTheNetworkLacksIsRefused) {
+  const Config config{.network = {.api = "twitter", .fields = {"email"}}};
+  EXPECT_THAT([&] { set_up_network(config); },
+              ::testing::ThrowsMessage<UsageError>(HasSubstr("the choices are description")));
+}
+
 TEST(Reuse, AnotherCrawlsResponsesCostNothingAndChangeNoVisit) {
   Rig old("bluesky", generated("ba:500"));
   old.config.budget.steps = 60;

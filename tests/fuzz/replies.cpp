@@ -6,8 +6,10 @@
 #include <fstream>
 
 #include "adapters/adapter.hpp"
+#include "adapters/client/records.hpp"
 #include "adapters/mock/simulated_network.hpp"
 #include "lab/generators/generators.hpp"
+#include "tests/adapters/flat_answer.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace saunter {
@@ -27,40 +29,43 @@ std::vector<FuzzedClient> clients;
 
 // Empty where the client is never asked that.
 std::optional<Question> question_for(const FuzzedClient& client, const Adapter& adapter, std::size_t kind) {
-  using enum Question::Kind;
   const Traits& traits = adapter.traits();
   const auto subjects = [&](std::size_t most) {
     return std::vector<Subject>(client.subjects.data(),
                                 client.subjects.data() + std::min(most, client.subjects.size()));
   };
-  if (kind == 0) return Question{.kind = look_up, .subjects = subjects(traits.costs.batch_size)};
-  if (kind == 1) return Question{.kind = resolve, .subjects = subjects(traits.resolve_batch)};
+  if (kind == 0) return Question{LookUp{subjects(traits.costs.batch_size)}};
+  if (kind == 1) {
+    Resolve resolve;
+    for (const Subject& subject : subjects(traits.resolve_batch)) resolve.handles.push_back(subject.handle);
+    return Question{resolve};
+  }
   if (kind <= 3 && !traits.costs.profile_carries_lists) {
-    return Question{.kind = list, .subjects = subjects(1), .direction = static_cast<Direction>(kind - 2), .limit = 2};
+    return Question{ListPage{client.subjects.at(0), static_cast<Direction>(kind - 2), 2}};
   }
   if (kind == 4 || kind == 5) {
-    Question question{.kind = probe, .positions = {kind == 4 ? 3U : 1000U, 5}};
-    question.positions.resize(std::min(traits.probe_batch, 2U));
-    return question;
+    Probe probe{{kind == 4 ? 3U : 1000U, 5}};
+    probe.positions.resize(std::min(traits.probe_batch, 2U));
+    return Question{probe};
   }
-  if (kind == 6 && traits.id_ranges.empty()) return Question{.kind = extent};
-  if (kind == 7 && std::ranges::any_of(traits.buckets, &Bucket::polled)) return Question{.kind = quota};
+  if (kind == 6 && traits.id_ranges.empty()) return Question{Extent{}};
+  if (kind == 7 && std::ranges::any_of(traits.buckets, &Bucket::polled)) return Question{QuotaPoll{}};
   return std::nullopt;
 }
 
 bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
 
-void check_answer(const Question& question, const Answer& answer, const AdapterSettings& settings) {
+void check_answer(const Question& question, const FlatAnswer& answer, const AdapterSettings& settings) {
   for (const auto* records : {&answer.accounts, &answer.followers, &answer.following}) {
     for (const AccountRecord& record : *records) {
       insist(is_utf8(record.id) && is_utf8(record.handle), "ids and handles are UTF-8");
       insist(record.fields.empty() || record.fields.size() == settings.fields.size(), "one value for each field");
       for (const auto& field : record.fields) insist(is_utf8(field.value_or("")), "fields are UTF-8");
-      insist(question.kind != Question::Kind::list || !record.id.empty(), "a list's entries have ids");
+      insist(!question.is<ListPage>() || !record.id.empty(), "a list's entries have ids");
     }
   }
-  if (question.kind == Question::Kind::list || answer.next) return;
-  insist(answer.accounts.size() == question.subjects.size() + question.positions.size(), "one record for each subject");
+  if (question.is<ListPage>() || answer.next) return;
+  insist(answer.accounts.size() == names_asked(question).size(), "one record for each subject");
 }
 
 void check_reading(const Question& question, const Reading& reading, const Adapter& adapter,
@@ -68,7 +73,7 @@ void check_reading(const Question& question, const Reading& reading, const Adapt
   insist(reading.records >= 0, "records are not negative");
   for (const QuotaReport& report : reading.quotas)
     insist(report.bucket < adapter.traits().buckets.size(), "buckets exist");
-  if (const auto* answer = std::get_if<Answer>(&reading.outcome)) check_answer(question, *answer, settings);
+  if (const auto answer = flat_answer(reading.outcome)) check_answer(question, *answer, settings);
   std::visit(
       [&](const auto& outcome) {
         if constexpr (requires { outcome.reason; }) {
@@ -81,19 +86,19 @@ void check_reading(const Question& question, const Reading& reading, const Adapt
 
 // Asks as the crawl does, logging in and following cursors, for as long as `reply_to` gives replies.
 template <class ReplyTo>
-std::optional<Answer> converse(const FuzzedClient& client, std::size_t kind, ReplyTo reply_to) {
+std::optional<FlatAnswer> converse(const FuzzedClient& client, std::size_t kind, ReplyTo reply_to) {
   const auto adapter = client.network->make(client.settings);
   std::string cursor;
   while (auto question = question_for(client, *adapter, kind)) {
     question->cursor = cursor;
-    if (adapter->needs_login()) question = Question{.kind = Question::Kind::log_in};
+    if (adapter->needs_login()) question = Question{LogIn{}};
     const Call call = adapter->call(*question);
     const std::optional<HttpResponse> response = reply_to(call.request);
     if (!response) break;
     const Reading reading = adapter->read(*question, call.request, *response, start_time);
     check_reading(*question, reading, *adapter, client.settings);
-    const auto* answer = std::get_if<Answer>(&reading.outcome);
-    if (answer == nullptr || question->kind == Question::Kind::log_in) continue;
+    const auto answer = flat_answer(reading.outcome);
+    if (!answer || question->is<LogIn>()) continue;
     if (!answer->next) return *answer;
     cursor = *answer->next;
   }
@@ -114,8 +119,8 @@ HttpResponse response_from(std::string_view text) {
 }
 
 // Converses with a simulated network, and appends its replies to `input`.
-std::optional<Answer> record(const FuzzedClient& client, std::size_t kind, const MockOptions& options,
-                             std::string& input) {
+std::optional<FlatAnswer> record(const FuzzedClient& client, std::size_t kind, const MockOptions& options,
+                                 std::string& input) {
   static const auto graph = std::make_shared<const Graph>(*generate_graph("ba:12,m=2", true));
   const auto network = make_simulated_network(client.network->api, graph, options);
   int replies = 0;

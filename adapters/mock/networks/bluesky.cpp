@@ -60,9 +60,7 @@ class BlueskyServer : public ApiServer {
   void charge(const Request& request, QuotaWindow& window) {
     const bool admitted = admit(window);
     if (!no_limit_headers_) {
-      set_header("ratelimit-limit", window.limit());
-      set_header("ratelimit-remaining", window.remaining());
-      set_header("ratelimit-reset", window.end_in_epoch_seconds());
+      report_quota("ratelimit-", window);
       set_header("ratelimit-policy", fmt::format("{};w={}", window.limit(), window.length() / std::chrono::seconds{1}));
       if (!admitted) set_header("retry-after", window.seconds_left(now()));
     }
@@ -138,8 +136,6 @@ class BlueskyServer : public ApiServer {
     }
     return handle.ends_with(domain) ? by_handle(actor.substr(0, actor.size() - domain.size()), {}) : std::nullopt;
   }
-
-  bool exists(std::optional<AccountKey> account) const { return account && !roster().is(*account, gone); }
 
   void write_profile(JsonText& out, AccountKey account, bool with_counts) const {
     const std::string id = did(account);

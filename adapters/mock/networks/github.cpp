@@ -57,10 +57,8 @@ HttpResponse GithubServer::error(int status, std::string_view message) {
 }
 
 void GithubServer::report(const QuotaWindow& window, std::string_view resource) {
-  set_header("x-ratelimit-limit", window.limit());
-  set_header("x-ratelimit-remaining", window.remaining());
+  report_quota("x-ratelimit-", window);
   set_header("x-ratelimit-used", window.used());
-  set_header("x-ratelimit-reset", window.end_in_epoch_seconds());
   set_header("x-ratelimit-resource", std::string{resource});
 }
 

@@ -142,11 +142,11 @@ class MastodonServer : public ApiServer {
     const auto owner = by_id(request.part(3), deleted);
     if (!owner) return error(404, "Record not found");
     if (roster().is(*owner, {AccountState::hidden_lists, AccountState::suspended})) return many({});
-    const auto place_of = [&](std::string_view bound, std::uint64_t fallback) {
+    const auto offset_of = [&](std::string_view bound, std::uint64_t fallback) {
       return top_follow_id + 1 - std::min(request.whole(bound, fallback).value_or(fallback), top_follow_id + 1);
     };
-    const std::uint64_t start = place_of("max_id", UINT64_MAX);
-    const std::uint64_t end = std::max(start + 1, place_of("since_id", 0)) - 1;
+    const std::uint64_t start = offset_of("max_id", UINT64_MAX);
+    const std::uint64_t end = std::max(start + 1, offset_of("since_id", 0)) - 1;
     const std::uint64_t limit = page_size(request);
     // A server stores only the follows that have a local end.
     const bool remote = roster().state(*owner) == AccountState::outside;

@@ -26,9 +26,7 @@ class PlainServer : public ApiServer {
     }
     if (settings().quota) {
       const bool admitted = admit(window_);
-      set_header("x-rate-limit-limit", window_.limit());
-      set_header("x-rate-limit-remaining", window_.remaining());
-      set_header("x-rate-limit-reset", window_.end_in_epoch_seconds());
+      report_quota("x-rate-limit-", window_);
       if (!admitted) return failure(request, 429);
     }
     if (request.is_get("accounts/*")) return account(request.part(1));

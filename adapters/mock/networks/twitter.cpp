@@ -39,9 +39,7 @@ class TwitterServer : public ApiServer {
     if (state != TokenState::valid) return problem(401, "Unauthorized");
     QuotaWindow& window = windows_[static_cast<std::size_t>(route - routes.begin())];
     const bool admitted = admit(window);
-    set_header("x-rate-limit-limit", window.limit());
-    set_header("x-rate-limit-remaining", window.remaining());
-    set_header("x-rate-limit-reset", window.end_in_epoch_seconds());
+    report_quota("x-rate-limit-", window);
     if (!admitted) return failure(request, 429);
 
     fields_ = read_fields(request.parameter("user.fields").value_or(""));
@@ -130,8 +128,6 @@ class TwitterServer : public ApiServer {
     if (!found && (value.size() > 15 || !is_word(value, "_"))) refuse(parameter, value);
     return found;
   }
-
-  bool exists(std::optional<AccountKey> account) const { return account && !roster().is(*account, gone); }
 
   void write_user(JsonText& out, AccountKey account) {
     count_record();

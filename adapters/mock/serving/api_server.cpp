@@ -19,7 +19,7 @@ HttpResponse proxy_page(int status, std::string_view title) {
       fmt::format("<!DOCTYPE html>\n<html><head><title>{0}</title></head><body><h1>{0}</h1></body></html>\n", title)};
 }
 
-std::optional<FaultKind> draw_fault(const Settings& settings, Duration elapsed, Rng& rng) {
+std::optional<FaultKind> pick_fault(const Settings& settings, Duration elapsed, Rng& rng) {
   if (rng.unit() >= settings.faults || elapsed >= settings.faults_for.value_or(Duration::max())) return std::nullopt;
   if (!settings.fault_kinds.empty()) return settings.fault_kinds[rng.below(settings.fault_kinds.size())];
   return static_cast<FaultKind>(rng.below(static_cast<unsigned>(FaultKind::stray_429) + 1));
@@ -59,7 +59,7 @@ Served ApiServer::serve_with_faults(const Request& request) {
     ++tally_.faults;
     return {failure(request, 503), delay};
   }
-  const auto fault = draw_fault(settings_, elapsed(), rng);
+  const auto fault = pick_fault(settings_, elapsed(), rng);
   if (!fault) {
     Served served{answer_and_bill(request), delay};
     for (const std::uint64_t page : exchange_.pages) tally_.repeated_pages += pages_served_.insert(page).second ? 0 : 1;
@@ -141,6 +141,12 @@ void ApiServer::check_quirks(std::string_view api) const {
 void ApiServer::set_header(std::string name, std::string value) {
   std::erase_if(exchange_.headers, [&](const auto& header) { return header.first == name; });
   exchange_.headers.emplace_back(std::move(name), std::move(value));
+}
+
+void ApiServer::report_quota(const std::string& prefix, const QuotaWindow& window) {
+  set_header(prefix + "limit", window.limit());
+  set_header(prefix + "remaining", window.remaining());
+  set_header(prefix + "reset", window.end_in_epoch_seconds());
 }
 
 TokenState ApiServer::check_token(std::string_view token) {

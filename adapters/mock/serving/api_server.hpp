@@ -79,6 +79,9 @@ class ApiServer : public SimulatedNetwork {
   void set_header(std::string name, std::string value);
   void set_header(std::string name, std::int64_t value) { set_header(std::move(name), std::to_string(value)); }
 
+  // Sets the headers PREFIXlimit, PREFIXremaining and PREFIXreset.
+  void report_quota(const std::string& prefix, const QuotaWindow& window);
+
   // A token that the user brought.
   TokenState check_token(std::string_view token);
   // The tokens of a login. `kind` is a word such as "access".
@@ -97,6 +100,7 @@ class ApiServer : public SimulatedNetwork {
   std::optional<AccountKey> by_id(std::string_view id, StateSet left_out = gone);
   std::optional<AccountKey> by_handle(std::string_view handle, StateSet left_out = gone);
   std::optional<AccountKey> named(std::optional<AccountKey> account, StateSet left_out);
+  bool exists(std::optional<AccountKey> account) const { return account && !roster_.is(*account, gone); }
 
   Page cut_page(const PageRequest& asked);
   // For APIs that number their pages, from 1.

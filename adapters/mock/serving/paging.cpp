@@ -34,7 +34,7 @@ Page ApiServer::cut_page(const PageRequest& asked) {
   std::size_t size = std::min(asked.limit, length - start);
 
   if (!asked.always_full && size > 0) {
-    // Drawn by place, so that a list comes in the same pages whenever it is read.
+    // Seeded by the offset, so that a list comes in the same pages whenever it is read.
     Rng rng{settings_.seed, list_number(asked), start};
     if (rng.unit() < settings_.empty_pages && asked.position < after_empty_page) {
       return {{}, start + after_empty_page, length};

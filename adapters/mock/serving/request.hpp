@@ -20,7 +20,7 @@ class Request {
   bool is_get(std::string_view pattern) const { return http_.method == "GET" && has_path(pattern); }
   bool is_post(std::string_view pattern) const { return http_.method == "POST" && has_path(pattern); }
   bool has_path(std::string_view pattern) const;
-  const std::string& part(std::size_t place) const { return parts_[place]; }
+  const std::string& part(std::size_t index) const { return parts_[index]; }
   std::string_view origin() const { return origin_; }
   std::string_view path() const { return path_; }
   // The path with the query.

@@ -66,15 +66,15 @@ void Roster::advance(Duration elapsed) {
   directories_.clear();
 }
 
-double Roster::chance(Draw purpose, AccountKey account, std::uint64_t other) const {
-  return Rng{settings_.seed, index_of(account) << 8 | static_cast<unsigned>(purpose) | 0x80, other}.unit();
+double Roster::chance(Event event, AccountKey account, std::uint64_t other) const {
+  return Rng{settings_.seed, index_of(account) << 8 | static_cast<unsigned>(event) | 0x80, other}.unit();
 }
 
 std::uint64_t Roster::id(AccountKey account) const {
   return settings_.long_ids ? long_id_base + graph_->id(account) * long_id_stride : graph_->id(account);
 }
 
-bool Roster::is_renamed(AccountKey account) const { return drift_ > 0 && chance(Draw::rename, account) < drift_ / 2; }
+bool Roster::is_renamed(AccountKey account) const { return drift_ > 0 && chance(Event::rename, account) < drift_ / 2; }
 
 std::string Roster::handle(AccountKey account) const {
   JsonText text;
@@ -106,30 +106,30 @@ std::optional<AccountKey> Roster::find_former_handle(std::string_view handle) co
 }
 
 std::size_t Roster::first_above(std::uint64_t id) const {
-  const auto places = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(graph_->size()));
-  const auto found = std::ranges::upper_bound(places, id, {}, [&](std::size_t at) { return this->id(key_at(at)); });
-  return static_cast<std::size_t>(found - places.begin());
+  const auto indexes = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(graph_->size()));
+  const auto found = std::ranges::upper_bound(indexes, id, {}, [&](std::size_t at) { return this->id(key_at(at)); });
+  return static_cast<std::size_t>(found - indexes.begin());
 }
 
-std::vector<AccountKey> Roster::run_from(std::uint64_t place, std::uint64_t most, StateSet left_out) const {
+std::vector<AccountKey> Roster::run_from(std::uint64_t index, std::uint64_t most, StateSet left_out) const {
   std::vector<AccountKey> accounts;
-  for (; place < graph_->size() && accounts.size() < most; ++place) {
-    if (!is(key_at(place), left_out)) accounts.push_back(key_at(place));
+  for (; index < graph_->size() && accounts.size() < most; ++index) {
+    if (!is(key_at(index), left_out)) accounts.push_back(key_at(index));
   }
   return accounts;
 }
 
 std::span<const AccountKey> Roster::all_but(StateSet left_out) const {
-  const auto [place, is_new] = directories_.try_emplace(left_out.bits);
-  if (is_new) place->second = run_from(0, unlimited, left_out);
-  return place->second;
+  const auto [entry, is_new] = directories_.try_emplace(left_out.bits);
+  if (is_new) entry->second = run_from(0, unlimited, left_out);
+  return entry->second;
 }
 
 AccountState Roster::state(AccountKey account) const {
-  if (drift_ > 0 && chance(Draw::vanish, account) < drift_ / 4) return AccountState::missing;
+  if (drift_ > 0 && chance(Event::vanish, account) < drift_ / 4) return AccountState::missing;
   const AccountState given = graph_->state(account);
   if (given != AccountState::ok || settings_.outside == 0) return given;
-  return chance(Draw::outside, account) < settings_.outside ? AccountState::outside : given;
+  return chance(Event::outside, account) < settings_.outside ? AccountState::outside : given;
 }
 
 // Under churn a count follows its list only roughly, as real counts do.
@@ -169,7 +169,7 @@ std::vector<AccountKey> Roster::new_follows(AccountKey owner, Direction directio
     if (distance >= size) break;
     const bool outward = direction == Direction::following;
     const AccountKey other = key_at((index_of(owner) + (outward ? distance : size - distance)) % size);
-    if (chance(Draw::new_follow, outward ? owner : other, distance) >= 2 * drift_) continue;
+    if (chance(Event::new_follow, outward ? owner : other, distance) >= 2 * drift_) continue;
     if (!std::ranges::binary_search(graph_->list(owner, direction), other)) added.push_back(other);
   }
   return added;
@@ -180,7 +180,7 @@ std::vector<AccountKey> Roster::current_list(AccountKey owner, Direction directi
   if (drift_ > 0) entries = new_follows(owner, direction);
   for (const AccountKey other : graph_->list(owner, direction)) {
     const auto [source, target] = direction == Direction::following ? Follow{owner, other} : Follow{other, owner};
-    if (drift_ == 0 || chance(Draw::unfollow, source, index_of(target)) >= drift_) entries.push_back(other);
+    if (drift_ == 0 || chance(Event::unfollow, source, index_of(target)) >= drift_) entries.push_back(other);
   }
   std::erase_if(entries, [&](AccountKey other) { return is(other, left_out); });
   return entries;
@@ -190,9 +190,9 @@ std::span<const AccountKey> Roster::list(AccountKey owner, Direction direction, 
   const auto whole = graph_->list(owner, direction);
   if (graph_->states.empty() && drift_ == 0 && settings_.outside == 0) return whole;
   if (whole.size() < long_list) return short_list_ = current_list(owner, direction, left_out);
-  const auto [place, is_new] = long_lists_.try_emplace({owner, direction, left_out.bits});
-  if (is_new) place->second = current_list(owner, direction, left_out);
-  return place->second;
+  const auto [entry, is_new] = long_lists_.try_emplace({owner, direction, left_out.bits});
+  if (is_new) entry->second = current_list(owner, direction, left_out);
+  return entry->second;
 }
 
 }  // namespace saunter::simulated

@@ -47,10 +47,10 @@ class Roster {
   std::optional<AccountKey> find_handle(std::string_view handle) const;
   // The account that had this handle before churn renamed it.
   std::optional<AccountKey> find_former_handle(std::string_view handle) const;
-  // The place of the first account whose id is above this one.
+  // The index of the first account whose id is above this one.
   std::size_t first_above(std::uint64_t id) const;
-  // Accounts in the order of their ids, from that place on, without those in these states.
-  std::vector<AccountKey> run_from(std::uint64_t place, std::uint64_t most, StateSet left_out) const;
+  // Accounts in the order of their ids, from that index on, without those in these states.
+  std::vector<AccountKey> run_from(std::uint64_t index, std::uint64_t most, StateSet left_out) const;
   // All such accounts, gathered when first asked for.
   std::span<const AccountKey> all_but(StateSet left_out) const;
 
@@ -68,9 +68,9 @@ class Roster {
   std::span<const AccountKey> list(AccountKey owner, Direction direction, StateSet left_out);
 
  private:
-  enum class Draw : std::uint8_t { outside, vanish, rename, unfollow, new_follow };
+  enum class Event : std::uint8_t { outside, vanish, rename, unfollow, new_follow };
 
-  double chance(Draw purpose, AccountKey account, std::uint64_t other = 0) const;
+  double chance(Event event, AccountKey account, std::uint64_t other = 0) const;
   bool is_renamed(AccountKey account) const;
   std::optional<AccountKey> find_after(char initial, std::string_view handle) const;
   std::vector<AccountKey> new_follows(AccountKey owner, Direction direction) const;

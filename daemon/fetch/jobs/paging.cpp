@@ -1,4 +1,4 @@
-#include "daemon/fetch/paging.hpp"
+#include "daemon/fetch/jobs/paging.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -8,8 +8,8 @@ namespace {
 
 constexpr int most_empty_pages = 50;
 constexpr std::int64_t entries_for_a_start = 25;
-
-std::int64_t entries_of(const Answer& page) { return static_cast<std::int64_t>(page.accounts.size()) + page.omitted; }
+// A list this short that is longer than its count shows that a count of 0 cannot be trusted either.
+constexpr std::int64_t small_count = 10;
 
 // Hidden accounts explain a small gap. A larger one means that the server shows only the newest entries.
 bool is_cut_off(const Paging& paging) {
@@ -29,12 +29,11 @@ std::int64_t fitted_page_size(const Paging& paging) {
   return expected >= 0 ? expected + paging.stated / 8 + 5 : paging.list.length;
 }
 
-bool is_suspiciously_empty(const Paging& paging, const Answer& page) {
-  if (entries_of(page) > 0 || page.next) return false;
+bool ends_too_soon(const Paging& paging) {
   return paging.list.length == 0 ? paging.stated > 0 : 5 * paging.list.length < 4 * paging.stated;
 }
 
-void turn_page(Paging& paging, const Answer& page) {
+void store_page(ResponseCache& cache, Paging& paging, Page page, WallTime now) {
   ListState& list = paging.list;
   paging.cursors.insert(std::hash<std::string>{}(list.cursor));
   paging.empty_pages = entries_of(page) == 0 ? paging.empty_pages + 1 : 0;
@@ -46,6 +45,18 @@ void turn_page(Paging& paging, const Answer& page) {
   } else if (paging.cursors.contains(std::hash<std::string>{}(list.cursor)) || is_endless(paging)) {
     list.outcome = AccountState::incomplete;
   }
+  std::erase_if(page.accounts, [](const AccountRecord& entry) { return entry.id.empty(); });
+  cache.put_page(paging.owner, paging.direction, cache.put_accounts(std::move(page.accounts), now));
+  cache.put_list(paging.owner, paging.direction, list);
+  if (paging.stated < small_count && list.length > paging.stated) cache.note_that_counts_trail();
+}
+
+void store_whole_lists(ResponseCache& cache, AccountKey owner, const Counts& counts, Profiles& found, WallTime now) {
+  if (cache.list(owner, Direction::followers)) return;
+  Paging followers{owner, Direction::followers, counts.followers};
+  Paging following{owner, Direction::following, counts.following};
+  store_page(cache, followers, {std::move(found.followers)}, now);
+  store_page(cache, following, {std::move(found.following)}, now);
 }
 
 }  // namespace saunter

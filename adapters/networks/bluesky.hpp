@@ -1,9 +1,0 @@
-#pragma once
-
-#include "adapters/adapter.hpp"
-
-namespace saunter {
-
-NetworkInfo bluesky_network();
-
-}  // namespace saunter
