@@ -89,7 +89,7 @@ template <class ReplyTo>
 std::optional<FlatAnswer> converse(const FuzzedClient& client, std::size_t kind, ReplyTo reply_to) {
   const auto adapter = client.network->make(client.settings);
   std::string cursor;
-  while (auto question = question_for(client, *adapter, kind)) {
+  while (std::optional<Question> question = question_for(client, *adapter, kind)) {
     question->cursor = cursor;
     if (adapter->needs_login()) question = Question{LogIn{}};
     const Call call = adapter->call(*question);
