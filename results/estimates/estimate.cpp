@@ -8,10 +8,8 @@
 
 #include "base/errors.hpp"
 #include "results/estimates/expression.hpp"
-#include "results/estimates/frame_rows.hpp"
 #include "results/render/document.hpp"
 #include "sampling/weights/estimators.hpp"
-#include "storage/schema/views.hpp"
 
 namespace saunter {
 namespace {
@@ -19,8 +17,8 @@ namespace {
 constexpr std::size_t most_groups = 5000;
 
 struct GroupTally {
-  GroupTally(std::size_t place, std::size_t replicates)
-      : number(static_cast<double>(place)), mean(replicates), distribution(replicates) {}
+  GroupTally(std::size_t index, std::size_t replicates)
+      : number(static_cast<double>(index)), mean(replicates), distribution(replicates) {}
 
   double number;
   MeanEstimator mean;
@@ -30,15 +28,15 @@ struct GroupTally {
 };
 
 // A whole number that a double would round, such as an id, stays text.
-GroupValue group_value(const SQLite::Column& column) {
-  if (column.isNull()) return {};
-  if (column.isFloat() || (column.isInteger() && std::abs(column.getDouble()) < 0x1p53)) return column.getDouble();
-  return column.getString();
+GroupValue group_value(const Sql& row, int column) {
+  const SqlValue value = row.value(column);
+  if (std::holds_alternative<std::monostate>(value)) return {};
+  const bool is_exact = std::holds_alternative<std::int64_t>(value) && std::abs(row.real(column)) < 0x1p53;
+  if (is_exact || std::holds_alternative<double>(value)) return row.real(column);
+  return row.get<std::string>(column);
 }
 
-[[noreturn]] void refuse_value(const EstimateRequest& request, const SQLite::Column& value) {
-  if (value.isFloat()) throw UsageError(printable(request.expression) + " is infinite for some accounts");
-  const std::string text = value.getString();
+[[noreturn]] void refuse_text(const EstimateRequest& request, std::string_view text) {
   std::string fix = fmt::format(
       "For a share, compare it, as in \"{0} = 'x'\"; for the share of each value, estimate 1 "
       "with --by \"{0}\"",
@@ -56,26 +54,25 @@ class ExpressionTally {
         group_shares_(replicates),
         is_share_(!parse_number(request.expression)) {}
 
-  void add(const FrameRows& rows) {
-    GroupTally& group = group_of(request_.by ? group_value(rows.row().getColumn(1)) : GroupValue{});
-    if (request_.by) group_shares_.add(group.number, {rows.weight(), rows.replicates()});
-    const SQLite::Column value = rows.row().getColumn(0);
-    const int type = value.getType();
-    if (type == SQLite::Null) {
+  // The row holds the value, and then the group.
+  void add(const Sql& row, const RowWeight& weight) {
+    GroupTally& group = group_of(request_.by ? group_value(row, 1) : GroupValue{});
+    if (request_.by) group_shares_.add(group.number, weight);
+    const SqlValue value = row.value(0);
+    if (std::holds_alternative<std::monostate>(value)) {
       ++group.nulls;
       return;
     }
-    if (type != SQLite::INTEGER && (type != SQLite::FLOAT || !std::isfinite(value.getDouble()))) {
-      refuse_value(request_, value);
-    }
-    all_whole_ = all_whole_ && type == SQLite::INTEGER;
-    const double number = value.getDouble();
+    if (const auto* text = std::get_if<std::string_view>(&value)) refuse_text(request_, *text);
+    const double number = row.real(0);
+    if (!std::isfinite(number)) throw UsageError(printable(request_.expression) + " is infinite for some accounts");
+    all_whole_ = all_whole_ && std::holds_alternative<std::int64_t>(value);
     is_share_ = is_share_ && (number == 0 || number == 1);
     ++group.accounts;
     if (request_.quantiles.empty()) {
-      group.mean.add(number, {rows.weight(), rows.replicates()});
+      group.mean.add(number, weight);
     } else {
-      group.distribution.add(number, {rows.weight(), rows.replicates()});
+      group.distribution.add(number, weight);
     }
   }
 
@@ -121,34 +118,25 @@ Frame frame_of_request(const CrawlReader& crawl, const EstimateRequest& request)
   return frame;
 }
 
-// Labels are a census only if they were drawn from one, and every account has one.
-bool frame_is_census(const CrawlReader& crawl, Frame frame, const Weighing& weighing) {
-  const std::int64_t accounts =
-      frame == Frame::sample ? weighing.accounts : crawl.count("SELECT count(*) " + labelled_rows_sql());
-  return weighing.visits == read_weighing(crawl.db).value_or(Weighing{}).visits &&
-         is_whole_population(accounts, find_estimate(read_estimates(crawl.db), "population_size"));
-}
-
 }  // namespace
 
 EstimateResult estimate_from(const std::filesystem::path& database, const EstimateRequest& request) {
   const CrawlReader crawl{database};
   EstimateResult result{.frame = frame_of_request(crawl, request)};
-  result.weighing =
-      result.frame == Frame::sample ? require_sample(crawl.db) : read_weighing(crawl.db, Frame::labels).value();
+  result.weighing = require_weighing(crawl.db, result.frame);
 
   FrameRows rows{crawl, result.frame,
                  enclosed_expression(request.expression) + ", " + enclosed_expression(request.by.value_or("NULL")),
                  enclosed_expression(request.where.value_or("1"))};
-  ExpressionTally tally{request, rows.replicates().size()};
+  ExpressionTally tally{request, rows.weight().replicates.size()};
   try {
-    while (rows.next()) tally.add(rows);
+    while (rows.next()) tally.add(rows.row(), rows.weight());
   } catch (const SQLite::Exception& error) {
-    if (error.getErrorCode() != 1) throw;  // SQLITE_ERROR: an overflow or malformed JSON, say
+    // An overflow or malformed JSON, say.
+    if (error.getErrorCode() != SQLITE_ERROR) throw;
     throw UsageError(printable(fmt::format("the expression fails for some accounts: {}", error.what())));
   }
-  result.rows =
-      tally.results({result.weighing.diagnosis.verdict, frame_is_census(crawl, result.frame, result.weighing)});
+  result.rows = tally.results({result.weighing.diagnosis.verdict, result.weighing.is_census});
   if (result.rows.empty()) throw UsageError("no account of the sample meets --where");
   if (std::ranges::all_of(result.rows, [](const EstimateRow& row) { return row.accounts == 0; })) {
     throw UsageError(printable(request.expression) + " is null for every account; this network may not state it");
@@ -157,9 +145,7 @@ EstimateResult estimate_from(const std::filesystem::path& database, const Estima
   if (tally.all_whole() && request.expression.find('/') != std::string::npos) {
     result.notes.emplace_back("SQL drops the remainder when it divides whole numbers: 1.0 * a / b keeps it.");
   }
-  if (result.frame == Frame::labels) {
-    result.notes.emplace_back("This uses the labelled accounts only. The interval includes the error of drawing them.");
-  }
+  if (const auto note = descriptor_of(result.frame).note; !note.empty()) result.notes.emplace_back(note);
   result.notes.push_back(age_of_weights(crawl.db, result.weighing, result.frame));
   return result;
 }

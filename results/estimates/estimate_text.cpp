@@ -1,11 +1,10 @@
-#include "results/estimates/estimate_text.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "results/estimates/estimate.hpp"
 #include "results/render/document.hpp"
 
 namespace saunter {
@@ -47,7 +46,7 @@ std::vector<std::string> advice_for(const EstimateResult& result) {
   if (result.weighing.diagnosis.verdict == Verdict::converged && std::ranges::any_of(result.rows, falls_short)) {
     advice.push_back(
         fmt::format("The crawl has converged, but an estimate marked otherwise rests on too few accounts: {}.",
-                    result.frame == Frame::labels ? "label more" : "raise the budget"));
+                    descriptor_of(result.frame).how_to_grow));
   }
   return advice;
 }

@@ -5,45 +5,30 @@
 
 #include <algorithm>
 #include <cctype>
-#include <map>
 #include <set>
 
 #include "base/ascii.hpp"
 #include "base/errors.hpp"
-#include "results/estimates/frame_rows.hpp"
 #include "results/render/document.hpp"
+#include "storage/findings/label_store.hpp"
 #include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
 
-// SQLite's complaint, if it has one.
-std::optional<std::string> fault_in_query(const SQLite::Database& db, const std::string& query) {
-  sqlite3_stmt* statement = nullptr;
-  const char* rest = nullptr;
-  if (sqlite3_prepare_v2(db.getHandle(), query.c_str(), -1, &statement, &rest) != SQLITE_OK) {
-    return sqlite3_errmsg(db.getHandle());
-  }
-  const bool has_parameters = sqlite3_bind_parameter_count(statement) > 0;
-  sqlite3_finalize(statement);
-  if (has_parameters) return "text needs single quotes, as in handle = 'ann'";
-  if (*rest != '\0') return "it must be one expression";
-  return std::nullopt;
-}
-
 // Text that breaks out of one of these two forms cannot also fit the other. WHERE refuses aggregates.
 std::optional<std::string> fault_in_expression(const CrawlReader& crawl, Frame frame, const std::string& expression) {
-  const std::string start = "SELECT 1 FROM " + frame_sql(crawl, frame) + " WHERE ";
-  if (auto fault = fault_in_query(crawl.db, start + enclosed_expression(expression))) return fault;
-  return fault_in_query(crawl.db, start + "CASE WHEN 1 THEN " + expression + "\nEND");
-}
-
-std::string column_list(const CrawlReader& crawl) {
-  std::vector<std::string> names;
-  const SQLite::Statement labels{crawl.db, "SELECT * FROM labels"};
-  names.reserve(static_cast<std::size_t>(labels.getColumnCount()));
-  for (int i = 0; i < labels.getColumnCount(); ++i) names.emplace_back(labels.getColumnName(i));
-  return fmt::format("{}", fmt::join(names, ", "));
+  const std::string start = "SELECT 1 FROM (" + frame_sql(crawl.db, crawl.record, frame) + ") AS sample WHERE ";
+  try {
+    for (const std::string& form : {enclosed_expression(expression), "CASE WHEN 1 THEN " + expression + "\nEND"}) {
+      const Sql query{crawl.db, start + form};
+      if (query.has_parameters()) return "text needs single quotes, as in handle = 'ann'";
+      if (query.has_rest()) return "it must be one expression";
+    }
+  } catch (const SQLite::Exception& error) {
+    return error.what();
+  }
+  return std::nullopt;
 }
 
 // Words and numbers in lower case, "'" for each string, and each other sign alone.
@@ -62,31 +47,28 @@ std::vector<std::string> sql_tokens(const std::string& expression) {
   return tokens;
 }
 
-// Whether each column that invites the mistake holds text.
-std::map<std::string, bool> kinds_of_columns(const CrawlReader& crawl) {
-  std::map<std::string, bool> is_text{
-      {"created_at", true}, {"verified", false}, {"protected", false}, {"visitable", false}};
-  for (const std::string& field : crawl.record.fields) is_text[field] = true;
-  Sql{crawl.db, "SELECT name, max(typeof(value) = 'text') FROM label_column JOIN label USING (place) GROUP BY name"}
-      .each_row([&](const Sql& row) { is_text[std::string{row.text(0)}] = row.whole<bool>(1); });
-  return is_text;
+// Empty unless the word names a column that invites the mistake below.
+std::optional<bool> holds_text(const CrawlReader& crawl, const std::string& word) {
+  if (const LabelColumn labels = read_label_column(crawl.db, word); labels.labelled > 0) return labels.texts > 0;
+  if (word == "created_at" || std::ranges::count(crawl.record.fields, word) > 0) return true;
+  if (word == "verified" || word == "protected" || word == "visitable") return false;
+  return std::nullopt;
 }
 
 // SQLite answers `bot = 'yes'` and `created_at > 2020` without complaint, and alike for every account.
 void refuse_mixed_comparison(const CrawlReader& crawl, const std::string& expression) {
   static const std::set<std::string> comparing{"=", "<", ">", "!", "is", "not", "in", "(", "between"};
-  const auto kinds = kinds_of_columns(crawl);
   const auto tokens = sql_tokens(expression);
   for (auto token = tokens.begin(); token != tokens.end(); ++token) {
-    const auto column = kinds.find(*token);
     const auto other =
         std::find_if(token + 1, tokens.end(), [](const auto& next) { return !comparing.contains(next); });
-    if (column == kinds.end() || other == token + 1 || other == tokens.end()) continue;
-    if (column->second && std::isdigit(static_cast<unsigned char>(other->front())) != 0) {
+    if (other == token + 1 || other == tokens.end()) continue;
+    const std::optional<bool> is_text = holds_text(crawl, *token);
+    if (is_text == true && std::isdigit(static_cast<unsigned char>(other->front())) != 0) {
       throw UsageError(fmt::format(
           "{0} holds text, so compare it with text in single quotes, or compare CAST({0} AS REAL)", *token));
     }
-    if (!column->second && *other == "'") {
+    if (is_text == false && *other == "'") {
       throw UsageError(
           fmt::format("{0} holds numbers, with 1 for yes and 0 for no, so write for instance {0} = 1", *token));
     }
@@ -101,13 +83,16 @@ Frame frame_of_expression(const CrawlReader& crawl, const std::string& expressio
   // Otherwise a misspelt "column" would be taken for a string.
   sqlite3_db_config(crawl.db.getHandle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
   refuse_mixed_comparison(crawl, expression);
-  if (!fault_in_expression(crawl, Frame::sample, expression)) return Frame::sample;
-  const auto fault = fault_in_expression(crawl, Frame::labels, expression);
-  if (!fault) return Frame::labels;
+  std::optional<std::string> fault;
+  for (const FrameDescriptor& candidate : frames) {
+    fault = fault_in_expression(crawl, candidate.frame, expression);
+    if (!fault) return candidate.frame;
+  }
 
   std::string fix = "Give one SQL expression, such as followers or \"posts > 100\".";
   if (fault->starts_with("no such column")) {
-    fix = fmt::format("The columns are {}. Text goes in single quotes.", column_list(crawl));
+    const auto columns = Sql{crawl.db, fmt::format("SELECT * FROM {}", frames.back().table)}.column_names();
+    fix = fmt::format("The columns are {}. Text goes in single quotes.", fmt::join(columns, ", "));
   } else if (fault->starts_with("misuse of")) {
     fix = "Give the value for one account, such as followers: saunter takes the weighted mean.";
   }

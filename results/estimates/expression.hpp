@@ -2,8 +2,7 @@
 
 #include <string>
 
-#include "results/crawl_reader.hpp"
-#include "storage/findings/findings.hpp"
+#include "storage/findings/frames.hpp"
 
 namespace saunter {
 

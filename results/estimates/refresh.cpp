@@ -2,109 +2,78 @@
 
 #include <fmt/format.h>
 
-#include "results/crawl_reader.hpp"
-#include "results/estimates/standard_estimates.hpp"
-#include "storage/findings/packed_weights.hpp"
-#include "storage/schema/views.hpp"
-#include "storage/sqlite/sql.hpp"
+#include "base/errors.hpp"
+#include "results/render/document.hpp"
+#include "results/render/output_file.hpp"
+#include "storage/sqlite/crawl_lock.hpp"
+#include "storage/walk/snapshot.hpp"
 #include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 namespace {
 
-struct FreshFindings {
-  std::int64_t visits = 0;
-  std::optional<std::string> forgettings;
-  Sample sample;
-  std::vector<double> scales;
-  StandardEstimates standard;
-};
-
-// Rounds the replicate weights to what will be stored, so that our estimates are those that users can reproduce.
-// Returns the scales that make each replicate sum to 1 again.
-std::vector<double> round_replicates(WeightedRows& weights) {
-  std::vector<double> scales(weights.replicates);
-  Rng rng{0};
-  PackedWeights packed;
-  for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
-    const std::span<float> replicates = weights.replicates_of(row);
-    pack_weights(replicates, rng, packed);
-    unpack_weights(packed.shift, packed.text, replicates);
-    for (std::size_t i = 0; i < scales.size(); ++i) scales[i] += replicates[i];
-  }
-  for (double& scale : scales) scale = scale > 0 ? 1 / scale : 0;
-  return scales;
-}
-
-FreshFindings work_out_findings(const std::filesystem::path& database) {
-  const CrawlReader crawl{database};
+Findings work_out_findings(const CrawlReader& crawl) {
   const Plan& plan = crawl.record.plan;
-  FreshFindings fresh{.forgettings = read_meta(crawl.db, "forgettings")};
+  Findings findings;
   {
     const Trace trace = read_trace(crawl.db, plan.walkers);
-    fresh.visits = static_cast<std::int64_t>(trace.visits.size());
-    fresh.sample = weigh(plan, trace, *open_stored_graph(crawl.db, plan.max_degree));
+    findings.visits = std::ssize(trace.visits);
+    findings.sample = weigh(plan, trace, *open_stored_graph(crawl.db, plan.max_degree));
   }
-  fresh.scales = round_replicates(fresh.sample.rows);
-  fresh.standard = standard_estimates(crawl.db, crawl.record, fresh.sample);
-  return fresh;
-}
-
-void write_weights(SQLite::Database& db, const FreshFindings& fresh) {
-  const WeightedRows& weights = fresh.sample.rows;
-  Sql account{db, "INSERT INTO weighted VALUES (?, ?, ?, ?)"};
-  Rng rng{0};
-  PackedWeights packed;
-  for (std::size_t row = 0; row < weights.accounts.size(); ++row) {
-    pack_weights(weights[row].replicates, rng, packed);
-    account.with(weights.accounts[row], weights.weight[row], packed.shift, packed.text).run();
-  }
-  Sql replicate{db, "INSERT INTO replicate(scale) VALUES (?)"};
-  for (const double scale : fresh.scales) replicate.with(scale).run();
-  const std::string advice = fmt::format("{}", fmt::join(fresh.sample.diagnosis.advice, "\n"));
-  Sql{db, "INSERT INTO weighing VALUES (unixepoch(), ?, ?, ?, ?)"}
-      .with(fresh.visits, weights.accounts.size(), fresh.sample.diagnosis.verdict, advice)
-      .run();
-}
-
-void write_estimates(SQLite::Database& db, const StandardEstimates& standard) {
-  Sql row{db, "INSERT INTO estimates VALUES (?, ?, ?, ?, ?, ?)"};
-  for (const auto& [statistic, estimate] : standard.estimates) {
-    row.with(statistic, estimate.value, estimate.low, estimate.high, estimate.ess, name_of(estimate.verdict)).run();
-  }
-  Sql point{db, "INSERT INTO follower_ccdf VALUES (?, ?, ?, ?)"};
-  for (const auto& [at_least, share] : standard.follower_ccdf) {
-    point.with(at_least, share.value, share.low, share.high).run();
-  }
+  round_as_stored(findings.sample.rows);
+  add_standard_estimates(crawl, findings);
+  return findings;
 }
 
 }  // namespace
 
 Refreshed refresh_findings(const std::filesystem::path& database) {
-  SQLite::Database db = open_to_change(database);
+  SQLite::Database db = open_database(database, Access::write);
   for (;;) {
-    const FreshFindings fresh = work_out_findings(database);
+    const std::int64_t erasures = count_erasures(db);
+    const Findings findings = work_out_findings(CrawlReader{database});
     WriteTransaction transaction{db};
-    if (read_meta(db, "forgettings") != fresh.forgettings) continue;
+    if (count_erasures(db) != erasures) continue;
     // Another refresh may have overtaken this one.
-    if (read_weighing(db).value_or(Weighing{}).visits <= fresh.visits) {
-      clear_findings(db);
-      write_weights(db, fresh);
-      write_estimates(db, fresh.standard);
-      transaction.commit();
-    }
-    return {find_estimate(fresh.standard.estimates, "mean_followers")};
+    if (read_weighing(db).value_or(Weighing{}).visits <= findings.visits) write_findings(db, findings);
+    transaction.commit();
+    return {read_weighing(db).value_or(Weighing{}), find_estimate(findings.estimates, "mean_followers")};
   }
 }
 
-void clear_findings(SQLite::Database& db) {
-  db.exec(
-      "DELETE FROM weighing; DELETE FROM weighted; DELETE FROM replicate; "
-      "DELETE FROM estimates; DELETE FROM follower_ccdf");
-  db.exec(
-      fmt::format("DELETE FROM drawn WHERE NOT EXISTS (SELECT 1 FROM account a WHERE a.key = drawn.account AND {}); "
-                  "DELETE FROM label WHERE account NOT IN (SELECT account FROM drawn)",
-                  is_public_sql()));
+Forgotten forget_accounts(const std::filesystem::path& database, std::span<const AccountToForget> accounts) {
+  SQLite::Database db = open_database(database, Access::write);
+  const CrawlLock lock{database};
+  require_crawl_record(db);
+  const AccountsFound found = find_accounts(db, accounts);
+  for (const auto& [handle, ids] : found.ids_by_handle) {
+    if (ids.size() == 1) continue;
+    const std::string cause =
+        ids.empty() ? "no stored account has the handle " + handle
+                    : fmt::format("the accounts {} have all had the handle {}", fmt::join(ids, ", "), handle);
+    throw UsageError(printable(cause + "; give the id instead. Nothing was erased"));
+  }
+  const Forgotten done = erase_accounts(db, found);
+  refresh_findings(database);
+  wipe_free_space(db, database);
+  return done;
+}
+
+void write_snapshot(const std::filesystem::path& database, const std::filesystem::path& copy, bool replace) {
+  const SQLite::Database source = open_database(database, Access::read);
+  require_crawl_record(source);
+  refuse_own_files_as_output(copy, database);
+  check_snapshot_target(source, copy, replace);
+
+  DraftFile draft{copy};
+  std::filesystem::permissions(draft.path(),
+                               std::filesystem::status(database).permissions() | std::filesystem::perms::owner_write);
+  {
+    const SQLite::Database db = copy_crawl(source, draft.path());
+    const auto weighing = read_weighing(db);
+    if (!weighing || weighing->visits < static_cast<std::int64_t>(count_visits(db))) refresh_findings(draft.path());
+  }
+  draft.commit();
 }
 
 }  // namespace saunter

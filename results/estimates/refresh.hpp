@@ -2,21 +2,29 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 
-#include "sampling/weigh.hpp"
-#include "storage/sqlite/database.hpp"
+#include "storage/erasure/erasure.hpp"
+#include "storage/findings/findings.hpp"
 
 namespace saunter {
 
 struct Refreshed {
+  Weighing weighing;
   std::optional<Estimate> mean_followers;
 };
 
 // Weighs the stored walk, and replaces `sample`, `replicate_weights` and `estimates` in one transaction. Safe beside a
 // running daemon, which waits while it writes.
 Refreshed refresh_findings(const std::filesystem::path& database);
+// A step of that: fills in the estimates from the sample.
+void add_standard_estimates(const CrawlReader& crawl, Findings& findings);
 
-// Empties those tables, until the next refresh, and drops the labels of accounts that have been erased.
-void clear_findings(SQLite::Database& db);
+// Erases the accounts without a trace, and weighs the walk anew. Throws UsageError, with nothing changed, if the crawl
+// is running or a handle names no one account.
+Forgotten forget_accounts(const std::filesystem::path& database, std::span<const AccountToForget> accounts);
+
+// Writes a copy whose weights cover its whole walk. `replace` lets it overwrite an earlier one.
+void write_snapshot(const std::filesystem::path& database, const std::filesystem::path& copy, bool replace);
 
 }  // namespace saunter

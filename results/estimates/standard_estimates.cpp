@@ -1,5 +1,3 @@
-#include "results/estimates/standard_estimates.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,9 +5,9 @@
 #include <limits>
 #include <map>
 
+#include "results/estimates/refresh.hpp"
 #include "sampling/weights/estimators.hpp"
-#include "storage/schema/views.hpp"
-#include "storage/sqlite/sql.hpp"
+#include "storage/findings/crawl_facts.hpp"
 
 namespace saunter {
 namespace {
@@ -68,106 +66,71 @@ class CategoryTally {
   QuantileEstimator shares_;
 };
 
-class StandardTally {
- public:
-  StandardTally(const CrawlRecord& record, std::size_t replicates)
-      : followers_(replicates),
-        following_(replicates),
-        posts_(replicates),
-        verified_(replicates),
-        protected_(replicates),
-        unvisitable_(replicates),
-        years_("share_created_in_", 1, replicates) {
-    // A value that few accounts share would point at them.
-    constexpr std::size_t least_accounts = 10;
-    for (const std::string& field : record.fields)
-      fields_.emplace_back("share_" + field + "=", least_accounts, replicates);
-  }
-
-  static std::string query(const CrawlRecord& record) {
-    std::string fields;
-    for (std::size_t i = 0; i < record.fields.size(); ++i) fields += ", " + field_sql(i);
-    return fmt::format(
-        "SELECT key, followers, following, {} <> 0, created_at, posts, verified, protected{} "
-        "FROM account a ORDER BY key",
-        state_number_sql(record), fields);
-  }
-
-  void add(const Sql& row, const RowWeight& weight) {
-    followers_.add(row.whole<double>(1), weight);
-    following_.add(row.whole<double>(2), weight);
-    unvisitable_.add(row.whole<double>(3), weight);
-    if (!row.is_null(4)) {
-      const std::chrono::year_month_day date{std::chrono::floor<std::chrono::days>(unix_time(row.whole(4)))};
-      years_.add(std::to_string(static_cast<int>(date.year())), weight);
-    }
-    if (!row.is_null(5)) posts_.add(row.whole<double>(5), weight);
-    if (!row.is_null(6)) verified_.add(row.whole<double>(6), weight);
-    if (!row.is_null(7)) protected_.add(row.whole<double>(7), weight);
-    int column = 8;
-    for (CategoryTally& field : fields_) {
-      if (!row.is_null(column)) field.add(row.text(column), weight);
-      ++column;
-    }
-  }
-
-  StandardEstimates result(const Sample& sample) const {
-    const CrawlQuality crawl{sample.diagnosis.verdict,
-                             is_whole_population(std::ssize(sample.rows.accounts), sample.population_size)};
-    StandardEstimates found;
-    auto& rows = found.estimates;
-    const auto add_counts = [&](const std::string& name, const CountTally& tally) {
-      rows.push_back({"mean_" + name, tally.mean.result(crawl)});
-      rows.push_back({"median_" + name, tally.distribution.result(0.5, crawl)});
-    };
-    add_counts("followers", followers_);
-    add_counts("following", following_);
-    add_counts("posts", posts_);
-    if (sample.reciprocity) rows.push_back({"reciprocity", *sample.reciprocity});
-    if (sample.population_size) rows.push_back({"population_size", *sample.population_size});
-    rows.push_back({"share_verified", verified_.share(crawl)});
-    rows.push_back({"share_protected", protected_.share(crawl)});
-    rows.push_back({"share_not_visitable", unvisitable_.share(crawl)});
-    for (std::int64_t least = 1; static_cast<double>(least) <= followers_.largest; least *= 10) {
-      rows.push_back({fmt::format("share_followers_at_least_{}", least), share_with_followers(least, crawl)});
-    }
-    years_.append_to(rows, crawl);
-    for (const CategoryTally& field : fields_) field.append_to(rows, crawl);
-    std::erase_if(rows, [](const NamedEstimate& row) { return !std::isfinite(row.estimate.value); });
-
-    for (std::int64_t least = 1; static_cast<double>(least) <= followers_.largest; least += 1 + least / 6) {
-      const Estimate share = share_with_followers(least, crawl);
-      if (std::isfinite(share.value)) found.follower_ccdf.push_back({least, share});
-    }
-    return found;
-  }
-
- private:
-  Estimate share_with_followers(std::int64_t least, CrawlQuality crawl) const {
-    return followers_.distribution.share_between(static_cast<double>(least), no_ceiling, crawl);
-  }
-
-  CountTally followers_;
-  CountTally following_;
-  CountTally posts_;
-  MeanEstimator verified_;
-  MeanEstimator protected_;
-  MeanEstimator unvisitable_;
-  CategoryTally years_;
-  std::vector<CategoryTally> fields_;
-};
+std::string year_of(WallTime time) {
+  return std::to_string(
+      static_cast<int>(std::chrono::year_month_day{std::chrono::floor<std::chrono::days>(time)}.year()));
+}
 
 }  // namespace
 
-StandardEstimates standard_estimates(const SQLite::Database& db, const CrawlRecord& record, const Sample& sample) {
-  StandardTally tally{record, sample.rows.replicates};
-  std::size_t next = 0;
-  Sql{db, StandardTally::query(record)}.each_row([&](const Sql& row) {
-    if (next == sample.rows.accounts.size() || row.whole<AccountKey>(0) != sample.rows.accounts[next]) return;
-    tally.add(row, sample.rows[next]);
-    ++next;
+void add_standard_estimates(const CrawlReader& crawl, Findings& findings) {
+  const Sample& sample = findings.sample;
+  const std::size_t replicates = sample.rows.replicates;
+  CountTally followers{replicates};
+  CountTally following{replicates};
+  CountTally posts{replicates};
+  MeanEstimator verified{replicates};
+  MeanEstimator is_protected{replicates};
+  MeanEstimator is_closed{replicates};
+  CategoryTally years{"share_created_in_", 1, replicates};
+  std::vector<CategoryTally> fields;
+  // A value that few accounts share would point at them.
+  constexpr std::size_t least_accounts = 10;
+  fields.reserve(crawl.record.fields.size());
+  for (const std::string& field : crawl.record.fields)
+    fields.emplace_back("share_" + field + "=", least_accounts, replicates);
+
+  each_weighted_profile(crawl, sample.rows, [&](const StatedProfile& profile, const RowWeight& weight) {
+    followers.add(profile.followers, weight);
+    following.add(profile.following, weight);
+    is_closed.add(profile.is_closed ? 1 : 0, weight);
+    if (profile.created_at) years.add(year_of(*profile.created_at), weight);
+    if (profile.posts) posts.add(*profile.posts, weight);
+    if (profile.verified) verified.add(*profile.verified, weight);
+    if (profile.is_protected) is_protected.add(*profile.is_protected, weight);
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      if (profile.fields[i]) fields[i].add(*profile.fields[i], weight);
+    }
   });
-  return tally.result(sample);
+
+  const CrawlQuality quality = quality_of(sample);
+  auto& rows = findings.estimates;
+  const auto add_counts = [&](const std::string& name, const CountTally& tally) {
+    rows.push_back({"mean_" + name, tally.mean.result(quality)});
+    rows.push_back({"median_" + name, tally.distribution.result(0.5, quality)});
+  };
+  const auto share_with_followers = [&](std::int64_t least) {
+    return followers.distribution.share_between(static_cast<double>(least), no_ceiling, quality);
+  };
+  add_counts("followers", followers);
+  add_counts("following", following);
+  add_counts("posts", posts);
+  if (sample.reciprocity) rows.push_back({"reciprocity", *sample.reciprocity});
+  if (sample.population_size) rows.push_back({"population_size", *sample.population_size});
+  rows.push_back({"share_verified", verified.share(quality)});
+  rows.push_back({"share_protected", is_protected.share(quality)});
+  rows.push_back({"share_not_visitable", is_closed.share(quality)});
+  for (std::int64_t least = 1; static_cast<double>(least) <= followers.largest; least *= 10) {
+    rows.push_back({fmt::format("share_followers_at_least_{}", least), share_with_followers(least)});
+  }
+  years.append_to(rows, quality);
+  for (const CategoryTally& field : fields) field.append_to(rows, quality);
+  std::erase_if(rows, [](const NamedEstimate& row) { return !std::isfinite(row.estimate.value); });
+
+  for (std::int64_t least = 1; static_cast<double>(least) <= followers.largest; least += 1 + least / 6) {
+    const Estimate share = share_with_followers(least);
+    if (std::isfinite(share.value)) findings.follower_ccdf.push_back({least, share});
+  }
 }
 
 }  // namespace saunter

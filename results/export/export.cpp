@@ -8,6 +8,8 @@
 #include "base/errors.hpp"
 #include "results/export/graphml.hpp"
 #include "results/render/document.hpp"
+#include "storage/erasure/id_hasher.hpp"
+#include "storage/findings/findings.hpp"
 #include "storage/schema/views.hpp"
 
 namespace saunter {
@@ -28,13 +30,12 @@ class Exporter {
  public:
   Exporter(const std::filesystem::path& database, const ExportRequest& request)
       : database_(database), request_(request), crawl_(database) {
-    if (request.pseudonyms)
-      pseudonyms_.emplace(request.pseudonym_secret.value_or(read_meta(crawl_.db, "mark_key").value()));
+    if (request.pseudonyms) secret_ = request.pseudonym_secret.value_or(IdHasher::secret_of(crawl_.db));
   }
 
   std::vector<std::string> run() {
     if (request_.format == ExportRequest::Format::graphml) {
-      write_graphml(request_.table.value_or("subgraph"));
+      write_graph(request_.table.value_or("subgraph"));
     } else if (request_.table || request_.out == "-" || request_.out.extension() == ".csv") {
       write_csv(request_.table.value_or("sample"), request_.out);
     } else {
@@ -52,8 +53,8 @@ class Exporter {
  private:
   ExportRows rows_of(const std::string& table) {
     // The shares of a field's values spell those values out.
-    if (table == "estimates" && pseudonyms_)
-      return {crawl_, "(SELECT * FROM estimates WHERE statistic NOT LIKE '%=%')", pseudonyms_};
+    if (table == "estimates" && secret_)
+      return {crawl_, "(SELECT * FROM estimates WHERE statistic NOT LIKE '%=%')", secret_};
     if (table == "subgraph_nodes") {
       lines_.emplace_back("The subgraph's raw averages favour hubs: take estimates from the weighted sample.");
     } else if (table == "sample") {
@@ -61,7 +62,7 @@ class Exporter {
       lines_.push_back(weighing ? age_of_weights(crawl_.db, *weighing)
                                 : "The sample is empty until the walk is weighed, which `saunter refresh` does.");
     }
-    return {crawl_, table, pseudonyms_};
+    return {crawl_, table, secret_};
   }
 
   void write_csv(const std::string& table, const std::filesystem::path& file) {
@@ -97,23 +98,12 @@ class Exporter {
     return table == "labels" ? "labelled_sample.csv" : table + ".csv";
   }
 
-  void write_graphml(const std::string& table) {
+  void write_graph(const std::string& table) {
     check_table_name(table, graphml_tables);
     const std::filesystem::path file =
         std::filesystem::is_directory(request_.out) ? request_.out / (table + ".graphml") : request_.out;
     OutputFile out{file, database_};
-    ExportRows nodes = rows_of(table == "sample" ? "sample" : "subgraph_nodes");
-    std::int64_t count = 0;
-    if (table == "sample") {
-      count = write_sample_graphml(nodes, out);
-    } else if (table == "subgraph") {
-      ExportRows edges = rows_of("subgraph_edges");
-      count = write_subgraph_graphml(nodes, edges, out);
-    } else {
-      ExportRows visits = rows_of("visits");
-      ExportRows placeholders = rows_of("(SELECT DISTINCT account_id FROM visits WHERE account_id GLOB 'anonymous-*')");
-      count = write_visits_graphml(nodes, visits, placeholders, out);
-    }
+    const std::int64_t count = write_graphml(table, [&](const std::string& name) { return rows_of(name); }, out);
     out.finish();
     lines_.push_back(fmt::format("{}: {} nodes and edges of the {}", file.string(), count_text(count), table));
   }
@@ -121,7 +111,7 @@ class Exporter {
   const std::filesystem::path& database_;
   const ExportRequest& request_;
   CrawlReader crawl_;
-  std::optional<Pseudonyms> pseudonyms_;
+  std::optional<std::string> secret_;  // of the pseudonyms
   std::int64_t formulas_defused_ = 0;
   std::vector<std::string> lines_;
 };

@@ -1,8 +1,10 @@
 #include "results/export/export_rows.hpp"
 
 #include <fmt/format.h>
+#include <sodium.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "storage/schema/views.hpp"
 
@@ -30,32 +32,25 @@ std::string unidentifying_sql(const CrawlReader& crawl, const std::string& table
 
 }  // namespace
 
-Cell cell_of(const SQLite::Column& column) {
-  const int type = column.getType();
-  if (type == SQLite::Null) return {};
-  if (type == SQLite::INTEGER) return column.getInt64();
-  if (type == SQLite::FLOAT) return column.getDouble();
-  const char* const text = column.getText();
-  return std::string_view{text, static_cast<std::size_t>(column.getBytes())};
-}
-
-ExportRows::ExportRows(const CrawlReader& crawl, const std::string& table, const std::optional<Pseudonyms>& pseudonyms)
-    : pseudonyms_(pseudonyms) {
-  const SQLite::Statement all{crawl.db, "SELECT * FROM " + table};
+ExportRows::ExportRows(const CrawlReader& crawl, const std::string& table, const std::optional<std::string>& secret) {
+  if (secret) {
+    if (sodium_init() < 0) throw std::runtime_error("libsodium cannot start");
+    const std::string purpose = "saunter pseudonyms " + *secret;
+    crypto_generichash(key_.data(), key_.size(), reinterpret_cast<const unsigned char*>(purpose.data()), purpose.size(),
+                       nullptr, 0);
+  }
   std::vector<std::string> selected;
-  for (int i = 0; i < all.getColumnCount(); ++i) {
-    const std::string name = all.getColumnName(i);
-    std::string sql = pseudonyms ? unidentifying_sql(crawl, table, name) : quoted_name(name);
+  for (const std::string& name : Sql{crawl.db, "SELECT * FROM " + table}.column_names()) {
+    std::string sql = secret ? unidentifying_sql(crawl, table, name) : quoted_name(name);
     if (sql.empty()) continue;
-    if (pseudonyms && is_id_column(name)) hidden_ids_.emplace_back(names_.size(), "");
+    if (secret && is_id_column(name)) hidden_ids_.emplace_back(names_.size(), "");
     names_.push_back(name);
     selected.push_back(std::move(sql));
   }
   const std::string columns = fmt::format("{}", fmt::join(selected, ", "));
-  if (table == "sample" || table == "labels") {
-    const Frame frame = table == "sample" ? Frame::sample : Frame::labels;
-    weighted_.emplace(crawl, frame, columns);
-    scales_ = FrameRows::scales(crawl, frame);
+  if (const auto* const frame = std::ranges::find(frames, table, &FrameDescriptor::table); frame != frames.end()) {
+    weighted_.emplace(crawl, frame->frame, columns);
+    scales_ = replicate_scales(crawl, frame->frame);
     for (std::size_t i = 1; i <= scales_.size(); ++i) names_.push_back(fmt::format("replicate_{}", i));
   } else {
     plain_.emplace(crawl.db, fmt::format("SELECT {} FROM {}", columns, table));
@@ -64,16 +59,27 @@ ExportRows::ExportRows(const CrawlReader& crawl, const std::string& table, const
 }
 
 bool ExportRows::next() {
-  if (!(weighted_ ? weighted_->next() : plain_->executeStep())) return false;
-  const SQLite::Statement& row = weighted_ ? weighted_->row() : *plain_;
+  if (!(weighted_ ? weighted_->next() : plain_->next())) return false;
+  const Sql& row = weighted_ ? weighted_->row() : *plain_;
   const std::size_t columns = cells_.size() - scales_.size();
-  for (std::size_t i = 0; i < columns; ++i) cells_[i] = cell_of(row.getColumn(static_cast<int>(i)));
-  for (std::size_t i = 0; i < scales_.size(); ++i) cells_[columns + i] = weighted_->replicates()[i] * scales_[i];
+  for (std::size_t i = 0; i < columns; ++i) cells_[i] = row.value(static_cast<int>(i));
+  for (std::size_t i = 0; i < scales_.size(); ++i) cells_[columns + i] = weighted_->weight().replicates[i] * scales_[i];
   for (auto& [column, pseudonym] : hidden_ids_) {
-    pseudonyms_->write(std::get<std::string_view>(cells_[column]), pseudonym);
+    write_pseudonym(std::get<std::string_view>(cells_[column]), pseudonym);
     cells_[column] = pseudonym;
   }
   return true;
+}
+
+// Keyed BLAKE2b, so that nobody without the secret can tell the id by trying them all. It keeps 80 bits, after a letter
+// that stops it from being read as a number: "p3f9a1c0e5b7d24681ace".
+void ExportRows::write_pseudonym(std::string_view id, std::string& out) const {
+  constexpr std::size_t kept_bytes = 10;
+  std::array<unsigned char, crypto_generichash_BYTES_MIN> hash{};
+  crypto_generichash(hash.data(), hash.size(), reinterpret_cast<const unsigned char*>(id.data()), id.size(),
+                     key_.data(), key_.size());
+  std::array<char, 2 * kept_bytes + 1> hex{};
+  out.assign("p").append(sodium_bin2hex(hex.data(), hex.size(), hash.data(), kept_bytes));
 }
 
 }  // namespace saunter

@@ -23,7 +23,7 @@ std::string_view text_in(const Cell& cell) { return std::get<std::string_view>(c
 class GraphmlWriter {
  public:
   GraphmlWriter(OutputFile& out, std::string_view graph, std::span<const std::string> node_names,
-                std::span<const std::string> edge_names = {})
+                std::span<const std::string> edge_names)
       : out_(out), node_names_(node_names), edge_names_(edge_names) {
     out_.text() +=
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n";
@@ -35,10 +35,6 @@ class GraphmlWriter {
   void write_node(std::span<const Cell> cells) {
     append_escaped(out_.text().append("<node id=\""), text_in(cells[0]));
     write_data(node_names_.subspan(1, cells.size() - 1), cells.subspan(1), "</node>\n");
-  }
-
-  void write_nodes(ExportRows& nodes) {
-    while (nodes.next()) write_node(nodes.cells());
   }
 
   void write_edge(std::string_view source, std::string_view target, std::span<const Cell> cells = {}) {
@@ -79,26 +75,8 @@ class GraphmlWriter {
   std::int64_t written_ = 0;
 };
 
-}  // namespace
-
-std::int64_t write_subgraph_graphml(ExportRows& nodes, ExportRows& edges, OutputFile& out) {
-  GraphmlWriter writer{out, "subgraph", nodes.names()};
-  writer.write_nodes(nodes);
-  while (edges.next()) writer.write_edge(text_in(edges.cells()[0]), text_in(edges.cells()[1]));
-  return writer.finish();
-}
-
-std::int64_t write_sample_graphml(ExportRows& sample, OutputFile& out) {
-  GraphmlWriter writer{out, "sample", sample.names()};
-  writer.write_nodes(sample);
-  return writer.finish();
-}
-
-std::int64_t write_visits_graphml(ExportRows& nodes, ExportRows& visits, ExportRows& placeholders, OutputFile& out) {
-  const std::array<std::string, 3> edge_names{"walker", "step", "move"};
-  GraphmlWriter writer{out, "visits", nodes.names(), edge_names};
-  writer.write_nodes(nodes);
-  writer.write_nodes(placeholders);
+// An edge for each step of each walker, stays included.
+void write_steps(ExportRows visits, GraphmlWriter& writer) {
   std::vector<std::string> positions;
   while (visits.next()) {
     const auto cells = visits.cells();
@@ -109,6 +87,26 @@ std::int64_t write_visits_graphml(ExportRows& nodes, ExportRows& visits, ExportR
       positions.resize(walker + 1);
     }
     positions[walker] = text_in(cells[2]);
+  }
+}
+
+}  // namespace
+
+std::int64_t write_graphml(const std::string& graph, const std::function<ExportRows(const std::string&)>& rows_of,
+                           OutputFile& out) {
+  // The sample has nodes only: most of its accounts were never visited, so their follows are unknown.
+  ExportRows nodes = rows_of(graph == "sample" ? "sample" : "subgraph_nodes");
+  std::vector<std::string> edge_names;
+  if (graph == "visits") edge_names = {"walker", "step", "move"};
+  GraphmlWriter writer{out, graph, nodes.names(), edge_names};
+  while (nodes.next()) writer.write_node(nodes.cells());
+  if (graph == "subgraph") {
+    ExportRows edges = rows_of("subgraph_edges");
+    while (edges.next()) writer.write_edge(text_in(edges.cells()[0]), text_in(edges.cells()[1]));
+  } else if (graph == "visits") {
+    ExportRows forgotten = rows_of("(SELECT DISTINCT account_id FROM visits WHERE account_id GLOB 'anonymous-*')");
+    while (forgotten.next()) writer.write_node(forgotten.cells());
+    write_steps(rows_of("visits"), writer);
   }
   return writer.finish();
 }

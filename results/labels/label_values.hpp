@@ -1,8 +1,9 @@
 #pragma once
 
 #include <string>
-#include <variant>
 #include <vector>
+
+#include "storage/findings/label_store.hpp"
 
 namespace saunter {
 
@@ -10,9 +11,6 @@ struct LabelCell {
   std::string text;    // never empty
   std::string origin;  // "sheet.csv:4"
 };
-
-// Nothing stands for "NA".
-using LabelValue = std::variant<std::monostate, double, std::string>;
 
 // Reads a column as numbers (yes and no are 1 and 0), or else as text, in which the first spelling of a word stands for
 // its other letter cases. Throws UsageError for an ambiguous number, and for a word among numbers.

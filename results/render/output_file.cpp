@@ -71,7 +71,7 @@ DraftFile::~DraftFile() {
   std::filesystem::remove(path_, ignored);
 }
 
-void DraftFile::put_in_place() { std::filesystem::rename(path_, target_); }
+void DraftFile::commit() { std::filesystem::rename(path_, target_); }
 
 OutputFile::OutputFile(const std::filesystem::path& target, const std::filesystem::path& database) : target_(target) {
   if (target == "-") return;
@@ -96,7 +96,7 @@ void OutputFile::spill() {
 void OutputFile::finish() {
   write_text();
   if (std::fflush(file_.get()) != 0) fail_to_write(target_);
-  if (draft_) draft_->put_in_place();
+  if (draft_) draft_->commit();
 }
 
 void write_output(const std::filesystem::path& target, std::string text, const std::filesystem::path& database) {

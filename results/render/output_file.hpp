@@ -13,7 +13,7 @@ void refuse_database_as_output(const std::filesystem::path& target, const std::f
 // The same, except that `target` may be another database.
 void refuse_own_files_as_output(const std::filesystem::path& target, const std::filesystem::path& database);
 
-// A file beside its target, which takes the target's place when it is whole, and is otherwise removed.
+// A file beside its target, which replaces the target when it is whole, and is otherwise removed.
 class DraftFile {
  public:
   explicit DraftFile(const std::filesystem::path& target);
@@ -22,7 +22,7 @@ class DraftFile {
   DraftFile& operator=(const DraftFile&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
-  void put_in_place();
+  void commit();
 
  private:
   std::filesystem::path target_;

@@ -69,19 +69,19 @@ class PlotPainter {
     return (1 - (y_.can_show(value) ? std::clamp(y_.position(value), -100.0, 100.0) : 0)) * panel_height;
   }
 
-  std::string_view colour_of(std::size_t place) const {
-    const Series& series = plot_.series[place];
+  std::string_view colour_of(std::size_t index) const {
+    const Series& series = plot_.series[index];
     if (!series.colour && series.shape == Series::Shape::reference) return "#555";
     if (!series.colour && series.shape == Series::Shape::faint) return "#a8a8a8";
-    return plot_colours[series.colour.value_or(place) % plot_colours.size()];
+    return plot_colours[series.colour.value_or(index) % plot_colours.size()];
   }
 
-  std::string stroke_of(std::size_t place) const {
-    const Series& series = plot_.series[place];
+  std::string stroke_of(std::size_t index) const {
+    const Series& series = plot_.series[index];
     const bool faint = series.shape == Series::Shape::faint;
     const bool reference = series.shape == Series::Shape::reference;
-    const bool dashed = reference || (!faint && series.colour.value_or(place) >= plot_colours.size());
-    return fmt::format(R"(stroke="{}" stroke-width="{}"{})", colour_of(place), faint || reference ? 1.1 : 1.9,
+    const bool dashed = reference || (!faint && series.colour.value_or(index) >= plot_colours.size());
+    return fmt::format(R"(stroke="{}" stroke-width="{}"{})", colour_of(index), faint || reference ? 1.1 : 1.9,
                        dashed ? R"( stroke-dasharray="5 3")" : "");
   }
 
@@ -89,8 +89,8 @@ class PlotPainter {
     svg_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" {}>{}</text>)", x, y, attributes, escaped(text));
   }
 
-  void paint_dot(double x, double y, std::size_t place) {
-    svg_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.6" fill="{}"/>)", x, y, colour_of(place));
+  void paint_dot(double x, double y, std::size_t index) {
+    svg_ += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.6" fill="{}"/>)", x, y, colour_of(index));
   }
 
   void paint_title() {
@@ -169,35 +169,35 @@ class PlotPainter {
     }
   }
 
-  void paint_band(std::size_t place) {
-    const Series& series = plot_.series[place];
+  void paint_band(std::size_t index) {
+    const Series& series = plot_.series[index];
     const auto shown = [&](std::size_t i) { return std::isfinite(series.low[i]) && y_.can_show(series.high[i]); };
     each_run(series, std::min(series.low.size(), series.high.size()), shown, [&](std::size_t first, std::size_t end) {
       std::string outline;
       for (const std::string& point : corners(series, series.high, first, end)) outline += point;
       const auto lower = corners(series, series.low, first, end);
       for (std::size_t i = lower.size(); i-- > 0;) outline += lower[i];
-      svg_ += fmt::format(R"(<polygon points="{}" fill="{}" fill-opacity="0.17"/>)", outline, colour_of(place));
+      svg_ += fmt::format(R"(<polygon points="{}" fill="{}" fill-opacity="0.17"/>)", outline, colour_of(index));
     });
   }
 
-  void paint_series(std::size_t place) {
-    const Series& series = plot_.series[place];
+  void paint_series(std::size_t index) {
+    const Series& series = plot_.series[index];
     if (is_level_line(series)) {
       if (!y_.can_show(series.y[0])) return;
-      svg_ += fmt::format(R"(<path d="M0 {:.1f}h{:.1f}" {}/>)", y_at(series.y[0]), width_, stroke_of(place));
+      svg_ += fmt::format(R"(<path d="M0 {:.1f}h{:.1f}" {}/>)", y_at(series.y[0]), width_, stroke_of(index));
       return;
     }
     const bool dots_only = series.shape == Series::Shape::dots;
     const auto shown = [&](std::size_t i) { return y_.can_show(series.y[i]); };
     each_run(series, series.y.size(), shown, [&](std::size_t first, std::size_t end) {
       if (dots_only || series.shape == Series::Shape::marked_line || end == first + 1) {
-        for (std::size_t i = first; i < end; ++i) paint_dot(x_at(series.x[i]), y_at(series.y[i]), place);
+        for (std::size_t i = first; i < end; ++i) paint_dot(x_at(series.x[i]), y_at(series.y[i]), index);
       }
       if (dots_only) return;
       std::string line;
       for (const std::string& point : corners(series, series.y, first, end)) line += point;
-      svg_ += fmt::format(R"(<polyline points="{}" {}/>)", line, stroke_of(place));
+      svg_ += fmt::format(R"(<polyline points="{}" {}/>)", line, stroke_of(index));
     });
   }
 

@@ -30,7 +30,7 @@ struct Series {
   std::vector<double> low;  // a band: empty, or a value for each x
   std::vector<double> high;
   Shape shape = Shape::line;
-  std::optional<std::size_t> colour;  // default: its place among the series. Past the last colour, lines are dashed.
+  std::optional<std::size_t> colour;  // default: its index among the series. Past the last colour, lines are dashed.
 };
 
 // A value that is not finite, or not positive on a log axis, leaves a gap.

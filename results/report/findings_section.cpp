@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "results/estimates/estimate_text.hpp"
+#include "results/estimates/estimate.hpp"
 #include "results/render/plot.hpp"
 #include "results/report/sections.hpp"
 

@@ -2,11 +2,9 @@
 
 #include <array>
 
-#include "results/estimates/estimate_text.hpp"
+#include "results/estimates/estimate.hpp"
 #include "results/report/sections.hpp"
 #include "sampling/walks/methods.hpp"
-#include "storage/schema/views.hpp"
-#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
@@ -35,19 +33,12 @@ std::string reason_not_visited(AccountState state, const Plan& plan) {
 void add_left_out(const ReportSource& source, Blocks& blocks) {
   Table table{.head = {"Why they could not be visited", "Accounts", "In the estimates"}};
   std::int64_t unvisited = 0;
-  const std::string state = state_number_sql(source.crawl.record);
-  SQLite::Statement row{source.crawl.db,
-                        fmt::format("SELECT {0}, count(*), sum((SELECT weight FROM weighted WHERE account = a.key)) "
-                                    "FROM account a WHERE {0} <> 0 GROUP BY 1",
-                                    state)};
-  while (row.executeStep()) {
-    const double weight = row.getColumn(2).getDouble();
-    unvisited += row.getColumn(1).getInt64();
-    table.rows.push_back({reason_not_visited(static_cast<AccountState>(row.getColumn(0).getInt()), source.plan()),
-                          count_text(row.getColumn(1).getInt64()),
+  for (const auto& [state, count, weight] : read_closed_accounts(source.crawl)) {
+    unvisited += count;
+    table.rows.push_back({reason_not_visited(state, source.plan()), count_text(count),
                           weight > 0 ? percent_text(weight) + " of the weight" : "no"});
   }
-  const std::int64_t seen = source.crawl.count("SELECT max(key) + 1 FROM account");
+  const auto seen = static_cast<std::int64_t>(count_accounts(source.crawl.db));
   if (seen == 0) return;
   blocks.emplace_back(Heading{"Who was left out"});
   blocks.emplace_back(Paragraph{
@@ -62,11 +53,9 @@ void add_left_out(const ReportSource& source, Blocks& blocks) {
   }
 
   std::string unconnected = "A walk cannot reach accounts that no chain of follows connects to its starts.";
-  const std::string drawn =
-      "SELECT count(*) FROM account WHERE key IN (SELECT account FROM probe) AND followers + following ";
-  if (const std::int64_t lone = source.crawl.count(drawn + "= 0"); lone > 0) {
+  if (const auto [drawn, lone] = count_probed_accounts(source.crawl.db); lone > 0) {
     unconnected += fmt::format(" Of the {} accounts drawn at random to find starts, {} had no follow at all.",
-                               count_text(source.crawl.count(drawn + ">= 0")), count_text(lone));
+                               count_text(drawn), count_text(lone));
   }
   blocks.emplace_back(Paragraph{unconnected});
 }

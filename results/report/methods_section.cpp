@@ -6,46 +6,32 @@
 #include "results/render/budget_text.hpp"
 #include "results/report/sections.hpp"
 #include "sampling/walks/methods.hpp"
-#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
 
-struct RunHistory {
-  WallTime first;
-  WallTime last;
-  Duration downtime{0};
-  std::int64_t runs = 0;
-  std::vector<std::string> versions;
-};
-
-RunHistory run_history(const ReportSource& source) {
-  RunHistory history{source.crawl.record.created_at, source.crawl.record.created_at};
-  Sql{source.crawl.db, "SELECT started_at, last_seen_at, version FROM run ORDER BY rowid"}.each_row(
-      [&](const Sql& row) {
-        const WallTime start = unix_time(row.whole(0));
-        if (history.runs++ == 0) history.first = history.last = start;
-        history.downtime += std::max(Duration{0}, start - history.last);
-        history.last = std::max(history.last, unix_time(row.whole(1)));
-        if (std::ranges::count(history.versions, row.text(2)) == 0) history.versions.emplace_back(row.text(2));
-      });
-  if (history.versions.empty()) history.versions.emplace_back(SAUNTER_VERSION);
-  return history;
-}
-
 std::string collection_paragraph(const ReportSource& source) {
   const CrawlRecord& record = source.crawl.record;
-  const RunHistory history = run_history(source);
-  std::string text =
-      fmt::format("We sampled {} with saunter {} and its {} adapter between {} and {}",
-                  record.simulated ? "a simulated network" : "the network", fmt::join(history.versions, " and "),
-                  record.api, iso_text(history.first), iso_text(history.last));
-  text += history.runs > 1 ? fmt::format(", in {} runs with {} of downtime between them.", history.runs,
-                                         duration_text(history.downtime))
-                           : ", without downtime.";
-  text += fmt::format(" This took {} requests, which returned {} account records", count_text(source.spent.requests),
-                      count_text(source.spent.records));
-  if (source.spent.money.micros > 0) text += " and cost " + money_text(source.spent.money);
+  std::vector<DaemonRun> runs = read_runs(source.crawl.db);
+  if (runs.empty()) runs.push_back({record.created_at, record.created_at, SAUNTER_VERSION});
+  WallTime last = runs.front().started_at;
+  Duration downtime{0};
+  std::vector<std::string> versions;
+  for (const DaemonRun& run : runs) {
+    downtime += std::max(Duration{0}, run.started_at - last);
+    last = std::max(last, run.last_seen_at);
+    if (std::ranges::count(versions, run.version) == 0) versions.push_back(run.version);
+  }
+  std::string text = fmt::format("We sampled {} with saunter {} and its {} adapter between {} and {}",
+                                 record.simulated ? "a simulated network" : "the network", fmt::join(versions, " and "),
+                                 record.api, iso_text(runs.front().started_at), iso_text(last));
+  text += runs.size() > 1
+              ? fmt::format(", in {} runs with {} of downtime between them.", runs.size(), duration_text(downtime))
+              : ", without downtime.";
+  const Spending spent = source.spent();
+  text += fmt::format(" This took {} requests, which returned {} account records", count_text(spent.requests),
+                      count_text(spent.records));
+  if (spent.money.micros > 0) text += " and cost " + money_text(spent.money);
   std::string population = record.population;
   if (population.starts_with("The ")) population.front() = 't';
   return text + (population.empty() ? "." : ". The population is " + population);
@@ -60,7 +46,7 @@ std::string walk_paragraph(const ReportSource& source) {
   if (!walk.follows_ties) return text + fmt::format(" We made {} draws.", count_text(std::ssize(source.trace.visits)));
   if (reduces_costs(plan.method, plan.tuning))
     text += " Degrees not yet known were replaced by the mean from a first phase of plain MHRW.";
-  const std::int64_t seeds = source.crawl.count("SELECT count(*) FROM seed");
+  const std::int64_t seeds = std::ssize(read_seed_names(source.crawl.db));
   text += fmt::format(" Each of {} walkers took {} steps, with follows usable in either direction, starting from {}",
                       plan.walkers, count_text(steps),
                       plan.uniform_starts ? "an account drawn uniformly at random"
@@ -84,8 +70,8 @@ std::string inference_paragraph(const ReportSource& source) {
       "The crawl passed saunter's convergence checks.", "The crawl did not pass saunter's convergence checks.",
       "The estimates are approximate: the intervals do not include the method's bias."};
   std::string text = fmt::format("Estimates are weighted over {} accounts.", count_text(source.weighing.accounts));
-  const std::int64_t replicates = source.crawl.count("SELECT count(*) FROM replicate");
-  if (is_whole_population(source.weighing.accounts, source.estimate("population_size"))) {
+  const std::size_t replicates = count_replicates(source.crawl.db, Frame::sample);
+  if (source.weighing.is_census) {
     text += " These are all that can be reached, so there is no sampling error.";
   } else if (replicates > 1) {
     text += fmt::format(
@@ -115,13 +101,9 @@ std::string settings_list(const Plan& plan) {
 
 std::string seed_list(const ReportSource& source) {
   constexpr std::int64_t most_named = 50;
-  std::vector<std::string> names;
-  Sql{source.crawl.db,
-      "SELECT coalesce('@' || nullif(handle, ''), id, '(erased)') FROM seed JOIN account ON key = account "
-      "ORDER BY place LIMIT ?"}
-      .with(most_named)
-      .each_row([&](const Sql& row) { names.emplace_back(row.text(0)); });
-  const std::int64_t others = source.crawl.count("SELECT count(*) FROM seed") - most_named;
+  std::vector<std::string> names = read_seed_names(source.crawl.db);
+  const std::int64_t others = std::ssize(names) - most_named;
+  if (others > 0) names.resize(most_named);
   return fmt::format("{}{}", fmt::join(names, ", "), others > 0 ? fmt::format(" and {} more", count_text(others)) : "");
 }
 

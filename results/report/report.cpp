@@ -4,30 +4,21 @@
 
 #include "results/report/sections.hpp"
 #include "storage/sqlite/crawl_lock.hpp"
-#include "storage/sqlite/sql.hpp"
-#include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 namespace {
 
 std::string progress_sentence(const ReportSource& source, const std::filesystem::path& database) {
-  if (!source.status) return "The crawl has not started.";
-  const std::string time = iso_text(source.status->updated_at);
-  if (source.status->state == CrawlStatus::State::finished) return fmt::format("The crawl finished at {}.", time);
+  const auto status = read_crawl_status(source.crawl.db);
+  if (!status) return "The crawl has not started.";
+  const std::string time = iso_text(status->updated_at);
+  if (status->state == CrawlStatus::State::finished) return fmt::format("The crawl finished at {}.", time);
   return fmt::format("The crawl {}: it was {:.0f}% done at {}.",
-                     CrawlLock::is_held(database) ? "is running" : "is unfinished", 100 * source.status->share_done,
-                     time);
-}
-
-Spending total_spending(const SQLite::Database& db) {
-  Spending total;
-  Sql{db, "SELECT queries, cache_hits, requests, records, micros FROM spending"}.each_row(
-      [&](const Sql& row) { total += {row.whole(0), row.whole(1), row.whole(2), row.whole(3), Money{row.whole(4)}}; });
-  return total;
+                     CrawlLock::is_held(database) ? "is running" : "is unfinished", 100 * status->share_done, time);
 }
 
 Document report_document(const std::filesystem::path& database, bool with_figures) {
-  const ReportSource source{database, with_figures};
+  const ReportSource source{CrawlReader{database}, with_figures};
   const CrawlRecord& record = source.crawl.record;
   Document document{.title = fmt::format("{}: a sample of {}{}", database.stem().string(), record.api,
                                          record.simulated ? " (simulated)" : "")};
@@ -42,15 +33,13 @@ Document report_document(const std::filesystem::path& database, bool with_figure
 
 }  // namespace
 
-ReportSource::ReportSource(const std::filesystem::path& database, bool figures)
-    : crawl(database),
-      with_figures(figures),
-      status(read_crawl_status(crawl.db)),
-      weighing(read_weighing(crawl.db).value_or(Weighing{})),
-      estimates(read_estimates(crawl.db)),
-      trace(read_trace(crawl.db, plan().walkers)),
-      graph(open_stored_graph(crawl.db, plan().max_degree)),
-      spent(total_spending(crawl.db)) {}
+Spending ReportSource::spent(std::optional<std::string_view> phase) const {
+  Spending total;
+  for (const SpendingRow& row : spending) {
+    if (!phase || row.phase == phase) total += row.spent;
+  }
+  return total;
+}
 
 std::string html_report(const std::filesystem::path& database) { return html_page(report_document(database, true)); }
 

@@ -4,26 +4,26 @@
 #include <optional>
 #include <vector>
 
-#include "results/crawl_reader.hpp"
 #include "results/render/document.hpp"
 #include "sampling/walks/trace.hpp"
+#include "storage/findings/crawl_facts.hpp"
 #include "storage/findings/findings.hpp"
+#include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 
 // What several sections of the report need.
 struct ReportSource {
-  ReportSource(const std::filesystem::path& database, bool figures);
-
   CrawlReader crawl;
-  bool with_figures;
-  std::optional<CrawlStatus> status;
-  Weighing weighing;
-  std::vector<NamedEstimate> estimates;
-  Trace trace;
-  std::unique_ptr<GraphView> graph;
-  Spending spent;
+  bool with_figures = false;
+  Weighing weighing = read_weighing(crawl.db).value_or(Weighing{});
+  std::vector<NamedEstimate> estimates = read_estimates(crawl.db);
+  Trace trace = read_trace(crawl.db, crawl.record.plan.walkers);
+  std::unique_ptr<GraphView> graph = open_stored_graph(crawl.db, crawl.record.plan.max_degree);
+  std::vector<SpendingRow> spending = read_spending_rows(crawl.db);
 
+  // In one phase, or in all.
+  Spending spent(std::optional<std::string_view> phase = {}) const;
   const Plan& plan() const { return crawl.record.plan; }
   std::optional<Estimate> estimate(std::string_view statistic) const { return find_estimate(estimates, statistic); }
 };

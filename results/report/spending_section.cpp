@@ -1,15 +1,14 @@
 #include <fmt/core.h>
 
-#include "results/estimates/estimate_text.hpp"
+#include "results/estimates/estimate.hpp"
 #include "results/report/sections.hpp"
 #include "sampling/walks/metrics.hpp"
-#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
 
 Table spending_table(const ReportSource& source) {
-  const bool is_billed = source.spent.money.micros > 0;
+  const bool is_billed = source.spent().money.micros > 0;
   Table table{.head = {"Phase", "Endpoint", "Queries", "Cache hits", "Requests", "Records"}, .align = "ll"};
   if (is_billed) table.head.emplace_back("Money");
   const auto add_row = [&](std::string_view phase, std::string_view endpoint, const Spending& spent) {
@@ -17,20 +16,14 @@ Table spending_table(const ReportSource& source) {
                           count_text(spent.cache_hits), count_text(spent.requests), count_text(spent.records)});
     if (is_billed) table.rows.back().push_back(money_text(spent.money));
   };
-  Sql{source.crawl.db,
-      "SELECT phase, endpoint, queries, cache_hits, requests, records, micros FROM spending "
-      "ORDER BY instr('check pilot seeds mhrw walk', phase), endpoint"}
-      .each_row([&](const Sql& row) {
-        add_row(row.text(0), row.text(1),
-                {row.whole(2), row.whole(3), row.whole(4), row.whole(5), Money{row.whole(6)}});
-      });
-  add_row("Total", "", source.spent);
+  for (const auto& [phase, endpoint, spent] : source.spending) add_row(phase, endpoint, spent);
+  add_row("Total", "", source.spent());
   return table;
 }
 
 std::string cost_reduction_sentence(const ReportSource& source, std::int64_t exact) {
-  const std::int64_t used = source.crawl.count("SELECT sum(queries) FROM spending WHERE phase <> 'check'");
-  const std::int64_t first_phase = source.crawl.count("SELECT sum(queries) FROM spending WHERE phase = 'mhrw'");
+  const std::int64_t used = source.spent().queries - source.spent("check").queries;
+  const std::int64_t first_phase = source.spent("mhrw").queries;
   if (source.plan().lists_carry_counts) {
     return "Cost reduction saved no queries: this API's lists state every neighbour's degree anyway.";
   }
@@ -47,12 +40,13 @@ std::string cost_reduction_sentence(const ReportSource& source, std::int64_t exa
 void add_spending(const ReportSource& source, Blocks& blocks) {
   blocks.emplace_back(Heading{"Spending"});
   blocks.emplace_back(spending_table(source));
-  const std::int64_t look_ups = source.spent.cache_hits + source.spent.queries;
-  if (source.spent.cache_hits > 0) {
-    blocks.emplace_back(Paragraph{
-        fmt::format("The cache answered {} of {} look-ups ({}), each of which would have been another query.",
-                    count_text(source.spent.cache_hits), count_text(look_ups),
-                    percent_text(static_cast<double>(source.spent.cache_hits) / static_cast<double>(look_ups)))});
+  const Spending spent = source.spent();
+  const std::int64_t look_ups = spent.cache_hits + spent.queries;
+  if (spent.cache_hits > 0) {
+    blocks.emplace_back(
+        Paragraph{fmt::format("The cache answered {} of {} look-ups ({}), each of which would have been another query.",
+                              count_text(spent.cache_hits), count_text(look_ups),
+                              percent_text(static_cast<double>(spent.cache_hits) / static_cast<double>(look_ups)))});
   }
   if (const auto exact = least_queries_without_cost_reduction(source.plan(), source.trace, *source.graph)) {
     blocks.emplace_back(Paragraph{cost_reduction_sentence(source, *exact)});

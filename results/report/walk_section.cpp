@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "results/estimates/estimate_text.hpp"
+#include "results/estimates/estimate.hpp"
 #include "results/render/plot.hpp"
 #include "results/report/sections.hpp"
 #include "sampling/walks/methods.hpp"
 #include "sampling/walks/metrics.hpp"
-#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
@@ -40,9 +39,7 @@ std::optional<double> ceiling_for_walkers(const std::vector<Series>& all) {
 
 Figure running_figure(const ReportSource& source) {
   constexpr std::size_t most_walkers = 64;
-  std::vector<std::uint32_t> followers;
-  Sql{source.crawl.db, "SELECT followers FROM account ORDER BY key"}.each_row(
-      [&](const Sql& row) { followers.push_back(row.whole<std::uint32_t>(0)); });
+  const std::vector<std::uint32_t> followers = read_follower_counts(source.crawl.db);
   const auto rounds = rounds_to_plot(source.trace.rounds());
   auto means = running_means(
       source.plan(), source.trace, *source.graph, [&](AccountKey account) { return followers[index_of(account)]; },

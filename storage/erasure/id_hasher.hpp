@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "sampling/graph/account.hpp"
@@ -15,6 +16,8 @@ class IdHasher {
  public:
   explicit IdHasher(const SQLite::Database& db);
   static void create_key(SQLite::Database& db);
+  // The key as text, for other uses of a secret that a crawl and its copies share.
+  static std::string secret_of(const SQLite::Database& db) { return read_meta(db, "mark_key").value(); }
 
   std::uint64_t operator()(std::string_view id) const;
 

@@ -28,8 +28,8 @@ void pack_weights(std::span<const float> weights, Rng& rng, PackedWeights& out) 
   out.text.resize(2 * weights.size());
   for (std::size_t i = 0; i < weights.size(); ++i) {
     const double exact = std::clamp(weights[i] * units + code_of_zero, 0.0, 2.0 * code_of_zero);
-    const int below = static_cast<int>(exact);
-    const int code = below + (rng.unit() < exact - below ? 1 : 0);
+    const int floor = static_cast<int>(exact);
+    const int code = floor + (rng.unit() < exact - floor ? 1 : 0);
     out.text[2 * i] = static_cast<char>(lowest_character + code / character_base);
     out.text[2 * i + 1] = static_cast<char>(lowest_character + code % character_base);
   }

@@ -17,7 +17,7 @@ struct PackedWeights {
 };
 
 void pack_weights(std::span<const float> weights, Rng& rng, PackedWeights& out);
-// `out` has a place for each two characters.
+// `out` has a weight for each two characters.
 void unpack_weights(int shift, std::string_view text, std::span<float> out);
 // The same in SQL, over the columns `shift`, `packed` and `replicate`, which counts from 1.
 std::string unpack_weight_sql();

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "sampling/walks/trace.hpp"
+#include "storage/findings/frames.hpp"
 #include "storage/findings/packed_weights.hpp"
+#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
@@ -19,11 +21,8 @@ std::string time_column(std::string_view name) {
 }
 
 std::string attribute_columns(const CrawlRecord& record) {
-  std::string sql = time_column("created_at") + ", a.posts AS posts, a.verified AS verified, a.protected AS protected";
-  for (std::size_t i = 0; i < record.fields.size(); ++i) {
-    sql += fmt::format(", {} AS {}", field_sql(i), quoted_name(record.fields[i]));
-  }
-  return sql;
+  return time_column("created_at") + ", a.posts AS posts, a.verified AS verified, a.protected AS protected" +
+         field_columns_sql(record);
 }
 
 std::string account_columns_sql(const CrawlRecord& record) {
@@ -97,7 +96,13 @@ std::string state_number_sql(const CrawlRecord& record) {
       record.plan.max_degree, static_cast<int>(AccountState::too_large));
 }
 
-std::string field_sql(std::size_t place) { return fmt::format("json_extract(a.fields, '$[{}]')", place); }
+std::string field_columns_sql(const CrawlRecord& record) {
+  std::string sql;
+  for (std::size_t i = 0; i < record.fields.size(); ++i) {
+    sql += fmt::format(", json_extract(a.fields, '$[{}]') AS {}", i, quoted_name(record.fields[i]));
+  }
+  return sql;
+}
 
 std::string sample_columns_sql(const CrawlRecord& record, std::string_view weight) {
   return fmt::format(
@@ -107,29 +112,16 @@ std::string sample_columns_sql(const CrawlRecord& record, std::string_view weigh
 }
 
 std::vector<std::string> label_names(const SQLite::Database& db) {
-  std::vector<std::string> names;
-  SQLite::Statement columns{db, "SELECT name FROM label_column ORDER BY place"};
-  while (columns.executeStep()) names.push_back(columns.getColumn(0).getString());
-  return names;
+  return Sql{db, "SELECT name FROM label_column ORDER BY place"}.all<std::string>();
 }
 
 std::string label_columns_sql(const SQLite::Database& db) {
   std::string sql;
-  SQLite::Statement columns{db, "SELECT place, name FROM label_column ORDER BY place"};
-  while (columns.executeStep()) {
+  Sql{db, "SELECT place, name FROM label_column ORDER BY place"}.each_row([&](const Sql& row) {
     sql += fmt::format(", (SELECT value FROM label WHERE account = a.key AND place = {}) COLLATE NOCASE AS {}",
-                       columns.getColumn(0).getInt(), quoted_name(columns.getColumn(1).getString()));
-  }
+                       row.whole(0), quoted_name(row.text(1)));
+  });
   return sql;
-}
-
-std::string labelled_rows_sql() {
-  return "FROM drawn d, account a WHERE a.key = d.account AND d.account IN (SELECT account FROM label) AND " +
-         is_public_sql();
-}
-
-std::string labelled_weight_sql() {
-  return "d.weight / d.chance / (SELECT sum(weight / chance) FROM drawn WHERE account IN (SELECT account FROM label))";
 }
 
 void create_views(SQLite::Database& db) {
@@ -146,8 +138,7 @@ void create_views(SQLite::Database& db) {
   create("replicate_weights",
          fmt::format("SELECT replicate, a.id AS account_id, {} * scale AS weight FROM replicate, {}",
                      unpack_weight_sql(), weighted));
-  create("labels", fmt::format("SELECT {}{} {}", sample_columns_sql(record, labelled_weight_sql()),
-                               label_columns_sql(db), labelled_rows_sql()));
+  create("labels", frame_sql(db, record, Frame::labels));
   create("visits", visits_view(record));
   create("edges", edges_view());
   create("subgraph_nodes", fmt::format("{} AND a.key IN ({})", accounts, visited_keys));

@@ -16,15 +16,10 @@ void create_views(SQLite::Database& db);
 // over the table `account`, under the name `a` unless it says otherwise.
 std::string is_public_sql(std::string_view account = "a");
 std::string state_number_sql(const CrawlRecord& record);
-// The field at this place in `CrawlRecord::fields`.
-std::string field_sql(std::size_t place);
 std::string sample_columns_sql(const CrawlRecord& record, std::string_view weight);
-// Each label, with a comma before it.
+// Each field, or each label, with a comma before it.
+std::string field_columns_sql(const CrawlRecord& record);
 std::string label_columns_sql(const SQLite::Database& db);
-// A FROM and a WHERE clause: `drawn d` and `account a`, for the accounts that have a label.
-std::string labelled_rows_sql();
-// The weight of `d` among those.
-std::string labelled_weight_sql();
 
 std::vector<std::string> label_names(const SQLite::Database& db);
 std::string quoted_name(std::string_view name);

@@ -13,7 +13,7 @@ inline constexpr int lock_patience_ms = 240'000;
 
 enum class Access : std::uint8_t {
   read,    // works on a running crawl and on a read-only copy
-  write,   // the file must exist
+  write,   // the file must exist, and not be a read-only copy
   create,  // an absent or empty file becomes a crawl's database
 };
 

@@ -1,7 +1,11 @@
 #include "storage/walk/checkpoint.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
+#include <vector>
+
+#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
@@ -15,9 +19,7 @@ class CheckpointWriter final : public Archive {
 
   std::size_t flush() {
     if (part_.empty()) return total_;
-    insert_.bindNoCopy(1, part_.data(), static_cast<int>(part_.size()));
-    insert_.exec();
-    insert_.reset();
+    insert_.with(part_).run();
     total_ += part_.size();
     part_.clear();
     return total_;
@@ -33,7 +35,7 @@ class CheckpointWriter final : public Archive {
     }
   }
 
-  SQLite::Statement insert_;
+  Sql insert_;
   std::vector<std::byte> part_;
   std::size_t total_ = 0;
 };
@@ -45,9 +47,8 @@ class CheckpointReader final : public Archive {
 
   bool has_more() {
     if (!part_.empty()) return true;
-    if (!select_.executeStep()) return false;
-    const SQLite::Column column = select_.getColumn(0);
-    part_ = {static_cast<const std::byte*>(column.getBlob()), static_cast<std::size_t>(column.getBytes())};
+    if (!select_.next()) return false;
+    part_ = select_.bytes(0);
     total_ += part_.size();
     return true;
   }
@@ -64,7 +65,7 @@ class CheckpointReader final : public Archive {
     }
   }
 
-  SQLite::Statement select_;
+  Sql select_;
   std::span<const std::byte> part_;
   std::size_t total_ = 0;
 };

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/errors.hpp"
+
 namespace saunter {
 namespace {
 
@@ -114,8 +116,9 @@ std::optional<Value> read_stored(const SQLite::Database& db, const std::string& 
   return value;
 }
 
-std::string stored_text(const nlohmann::json& json) {
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+template <class Value>
+void write_stored(SQLite::Database& db, const std::string& name, const Value& value) {
+  write_meta(db, name, to_stored(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 }  // namespace
@@ -124,16 +127,18 @@ std::optional<CrawlRecord> read_crawl_record(const SQLite::Database& db) {
   return read_stored<CrawlRecord>(db, "crawl");
 }
 
-void write_crawl_record(SQLite::Database& db, const CrawlRecord& record) {
-  write_meta(db, "crawl", stored_text(to_stored(record)));
+CrawlRecord require_crawl_record(const SQLite::Database& db) {
+  auto record = read_crawl_record(db);
+  if (!record) throw UsageError("this database holds no crawl yet; `saunter run` starts one");
+  return std::move(*record);
 }
+
+void write_crawl_record(SQLite::Database& db, const CrawlRecord& record) { write_stored(db, "crawl", record); }
 
 std::optional<CrawlStatus> read_crawl_status(const SQLite::Database& db) {
   return read_stored<CrawlStatus>(db, "status");
 }
 
-void write_crawl_status(SQLite::Database& db, const CrawlStatus& status) {
-  write_meta(db, "status", stored_text(to_stored(status)));
-}
+void write_crawl_status(SQLite::Database& db, const CrawlStatus& status) { write_stored(db, "status", status); }
 
 }  // namespace saunter

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,7 +26,19 @@ struct CrawlRecord {
 };
 
 std::optional<CrawlRecord> read_crawl_record(const SQLite::Database& db);
+// Throws UsageError if the database holds no crawl yet.
+CrawlRecord require_crawl_record(const SQLite::Database& db);
 void write_crawl_record(SQLite::Database& db, const CrawlRecord& record);
+
+// A crawl as it stands at one moment, whatever its daemon writes meanwhile.
+struct CrawlReader {
+  explicit CrawlReader(const std::filesystem::path& file)
+      : db(open_database(file, Access::read)), moment(db), record(require_crawl_record(db)) {}
+
+  SQLite::Database db;
+  SQLite::Transaction moment;
+  CrawlRecord record;
+};
 
 // The daemon's last word.
 struct CrawlStatus {

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "lab/generators/generators.hpp"
-#include "results/estimates/estimate_text.hpp"
 #include "results/estimates/refresh.hpp"
 #include "results/report/report.hpp"
 #include "sampling/weights/estimators.hpp"

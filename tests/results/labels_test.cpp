@@ -7,7 +7,6 @@
 #include "lab/generators/generators.hpp"
 #include "results/estimates/estimate.hpp"
 #include "results/estimates/refresh.hpp"
-#include "results/forget.hpp"
 #include "results/labels/label_values.hpp"
 #include "sampling/weights/estimators.hpp"
 #include "sampling/weights/jackknife.hpp"

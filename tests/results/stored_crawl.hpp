@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "results/labels/draw.hpp"
 #include "results/labels/labels.hpp"
 #include "sampling/graph/graph.hpp"
 #include "storage/walk/crawl_record.hpp"

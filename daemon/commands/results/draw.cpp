@@ -1,10 +1,9 @@
-#include "results/labels/draw.hpp"
-
 #include <fmt/core.h>
 
 #include "adapters/adapter.hpp"
 #include "base/errors.hpp"
 #include "daemon/commands/all.hpp"
+#include "results/labels/labels.hpp"
 
 namespace saunter {
 namespace {

@@ -4,7 +4,6 @@
 
 #include "base/errors.hpp"
 #include "daemon/commands/all.hpp"
-#include "results/estimates/estimate_text.hpp"
 #include "results/render/document.hpp"
 
 namespace saunter {

@@ -1,14 +1,11 @@
-#include "results/forget.hpp"
-
 #include <fmt/core.h>
 
 #include "adapters/adapter.hpp"
-#include "base/errors.hpp"
 #include "base/pieces.hpp"
 #include "config/files/account_list.hpp"
 #include "config/files/text_file.hpp"
 #include "daemon/commands/all.hpp"
-#include "results/crawl_reader.hpp"
+#include "results/estimates/refresh.hpp"
 
 namespace saunter {
 namespace {

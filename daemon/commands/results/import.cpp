@@ -60,9 +60,9 @@ int run_import(const Arguments& arguments) {
     sheet.text_columns.insert(heading_name(name));
   }
   Table table{.head = {"Column", "Holds", "Labelled", "Drawn"}, .align = "ll"};
-  for (const ImportedColumn& column : import_labels(arguments.text("DB"), sheet)) {
+  for (const LabelColumn& column : import_labels(arguments.text("DB"), sheet)) {
     table.rows.push_back(
-        {column.name, column.is_text ? "text" : "numbers", count_text(column.labelled), count_text(column.drawn)});
+        {column.name, column.texts > 0 ? "text" : "numbers", count_text(column.labelled), count_text(column.drawn)});
   }
   fmt::print("{}", plain_text(table));
   return 0;

@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 
 #include "daemon/commands/all.hpp"
-#include "storage/findings/findings.hpp"
 
 namespace saunter {
 namespace {
 
 int run_refresh(const Arguments& arguments) {
-  const std::filesystem::path database = arguments.text("DB");
-  refresh_findings(database);
-  const Weighing weighing = read_weighing(open_database(database, Access::read)).value_or(Weighing{});
+  const Weighing weighing = refresh_findings(arguments.text("DB")).weighing;
   fmt::print("The sample has {} accounts from {} visits: {}.\n", count_text(weighing.accounts),
              count_text(weighing.visits), name_of(weighing.diagnosis.verdict));
   return 0;

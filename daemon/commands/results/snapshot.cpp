@@ -1,6 +1,5 @@
-#include "results/export/snapshot.hpp"
-
 #include "daemon/commands/all.hpp"
+#include "results/estimates/refresh.hpp"
 
 namespace saunter {
 namespace {

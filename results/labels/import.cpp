@@ -1,5 +1,3 @@
-#include "results/labels/labels.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,13 +5,11 @@
 
 #include "base/ascii.hpp"
 #include "base/errors.hpp"
-#include "results/crawl_reader.hpp"
 #include "results/labels/label_values.hpp"
+#include "results/labels/labels.hpp"
 #include "results/render/document.hpp"
-#include "storage/erasure/id_hasher.hpp"
-#include "storage/findings/findings.hpp"
+#include "storage/erasure/erasure.hpp"
 #include "storage/schema/views.hpp"
-#include "storage/sqlite/sql.hpp"
 
 namespace saunter {
 namespace {
@@ -23,12 +19,11 @@ constexpr std::size_t most_label_columns = 500;
 // Finds the drawn account that a row of the sheet is about.
 class DrawnDirectory {
  public:
-  explicit DrawnDirectory(const SQLite::Database& db) : db_(db), hash_id_(db) {
-    Sql{db, "SELECT key, id, lower(handle) FROM drawn JOIN account ON key = account WHERE id IS NOT NULL"}.each_row(
-        [&](const Sql& row) {
-          by_id_.emplace(row.text(1), row.whole<AccountKey>(0));
-          if (!row.text(2).empty()) by_handle_.emplace(row.text(2), row.whole<AccountKey>(0));
-        });
+  explicit DrawnDirectory(const SQLite::Database& db) : db_(db) {
+    for (Sql row = drawn_names(db); row.next();) {
+      by_id_.emplace(row.text(1), row.whole<AccountKey>(0));
+      if (!row.text(2).empty()) by_handle_.emplace(row.text(2), row.whole<AccountKey>(0));
+    }
   }
 
   // Empty for an account that has been erased since.
@@ -43,7 +38,7 @@ class DrawnDirectory {
     // A spreadsheet keeps only 15 digits of an id.
     if (named) return named;
     if (!row.id_fault.empty()) throw UsageError(row.id_fault);
-    if (is_erased(row.id)) return std::nullopt;
+    if (is_erased(db_, row.id)) return std::nullopt;
     if (row.id.empty() && row.handle.empty()) refuse(row, "this row has labels, but names no account");
     const bool may_be_rounded = row.id.size() > 15 && row.id.ends_with('0');
     refuse(row, fmt::format("\"{}\" is not in this database's draw; {}", row.id.empty() ? row.handle : row.id,
@@ -56,14 +51,7 @@ class DrawnDirectory {
     throw UsageError(printable(fmt::format("{}: {}", row.origin, cause)));
   }
 
-  bool is_erased(const std::string& id) const {
-    bool found = false;
-    Sql{db_, "SELECT 1 FROM account WHERE mark = ?"}.with(hash_id_(id)).each_row([&](const Sql&) { found = true; });
-    return found;
-  }
-
   const SQLite::Database& db_;
-  IdHasher hash_id_;
   std::map<std::string, AccountKey, std::less<>> by_id_;
   std::multimap<std::string, AccountKey, std::less<>> by_handle_;
 };
@@ -90,14 +78,6 @@ std::vector<std::size_t> added_columns(const SQLite::Database& db, const LabelSh
   return places;
 }
 
-std::int64_t place_of_label(SQLite::Database& db, const std::string& name) {
-  std::int64_t place = 0;
-  Sql{db, "INSERT INTO label_column(name) VALUES (?) ON CONFLICT DO UPDATE SET name = name RETURNING place"}
-      .with(name)
-      .each_row([&](const Sql& row) { place = row.whole(0); });
-  return place;
-}
-
 std::map<AccountKey, LabelValue> values_by_account(const LabelSheet& sheet, std::size_t column,
                                                    const std::vector<std::optional<AccountKey>>& accounts) {
   const std::string& name = sheet.headings[column];
@@ -117,48 +97,12 @@ std::map<AccountKey, LabelValue> values_by_account(const LabelSheet& sheet, std:
   return by_account;
 }
 
-ImportedColumn store_column(SQLite::Database& db, const std::string& name,
-                            const std::map<AccountKey, LabelValue>& values, bool replace) {
-  const std::int64_t place = place_of_label(db, name);
-  if (replace) Sql{db, "DELETE FROM label WHERE place = ?"}.with(place).run();
-  Sql erase{db, "DELETE FROM label WHERE account = ? AND place = ?"};
-  SQLite::Statement insert{db,
-                           "REPLACE INTO label VALUES (?1, ?2, iif(?3 = CAST(?3 AS INTEGER) AND typeof(?3) = 'real', "
-                           "CAST(?3 AS INTEGER), ?3))"};
-  for (const auto& [account, value] : values) {
-    if (std::holds_alternative<std::monostate>(value)) {
-      erase.with(account, place).run();
-      continue;
-    }
-    insert.bind(1, static_cast<std::int64_t>(account));
-    insert.bind(2, place);
-    if (const auto* number = std::get_if<double>(&value)) insert.bind(3, *number);
-    if (const auto* text = std::get_if<std::string>(&value)) insert.bind(3, *text);
-    insert.exec();
-    insert.reset();
-  }
-  ImportedColumn column{.name = name};
-  Sql{db, "SELECT count(*), total(typeof(value) = 'text'), (SELECT count(*) FROM drawn) FROM label WHERE place = ?"}
-      .with(place)
-      .each_row([&](const Sql& row) {
-        column = {name, row.whole(1) > 0, row.whole(0), row.whole(2)};
-        if (!column.is_text || row.whole(1) == column.labelled) return;
-        throw UsageError(
-            fmt::format("{0} would mix numbers and text with an earlier import; use --text {0} for both, "
-                        "or --replace",
-                        name));
-      });
-  return column;
-}
-
 }  // namespace
 
-std::vector<ImportedColumn> import_labels(const std::filesystem::path& database, const LabelSheet& sheet) {
-  SQLite::Database db = open_to_change(database);
+std::vector<LabelColumn> import_labels(const std::filesystem::path& database, const LabelSheet& sheet) {
+  SQLite::Database db = open_database(database, Access::write);
   WriteTransaction transaction{db};
-  if (!read_weighing(db, Frame::labels)) {
-    throw UsageError("this database has no draw; `saunter draw` picks the accounts to label");
-  }
+  if (!read_draw(db)) throw UsageError("this database has no draw; `saunter draw` picks the accounts to label");
   const std::vector<std::size_t> columns = added_columns(db, sheet);
   const DrawnDirectory directory{db};
   std::vector<std::optional<AccountKey>> accounts;
@@ -166,11 +110,15 @@ std::vector<ImportedColumn> import_labels(const std::filesystem::path& database,
     const bool is_blank = std::ranges::all_of(columns, [&](std::size_t column) { return row.cells[column].empty(); });
     accounts.push_back(is_blank ? std::nullopt : directory.find(row));
   }
-  std::vector<ImportedColumn> imported;
+  std::vector<LabelColumn> imported;
   imported.reserve(columns.size());
   for (const std::size_t column : columns) {
-    imported.push_back(
-        store_column(db, sheet.headings[column], values_by_account(sheet, column, accounts), sheet.replace));
+    const std::string& name = sheet.headings[column];
+    write_labels(db, name, values_by_account(sheet, column, accounts), sheet.replace);
+    const LabelColumn& stored = imported.emplace_back(read_label_column(db, name));
+    if (stored.texts == 0 || stored.texts == stored.labelled) continue;
+    throw UsageError(fmt::format(
+        "{0} would mix numbers and text with an earlier import; use --text {0} for both, or --replace", name));
   }
   create_views(db);
   transaction.commit();

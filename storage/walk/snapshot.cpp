@@ -1,17 +1,14 @@
-#include "results/export/snapshot.hpp"
+#include "storage/walk/snapshot.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "results/crawl_reader.hpp"
-#include "results/estimates/refresh.hpp"
-#include "results/render/output_file.hpp"
-#include "storage/findings/findings.hpp"
 #include "storage/schema/schema.hpp"
 #include "storage/schema/views.hpp"
 #include "storage/sqlite/crawl_lock.hpp"
+#include "storage/sqlite/sql.hpp"
 #include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
@@ -34,6 +31,8 @@ void check_replaceable(const SQLite::Database& source, const std::filesystem::pa
   }
 }
 
+}  // namespace
+
 void check_snapshot_target(const SQLite::Database& source, const std::filesystem::path& copy, bool replace) {
   if (std::filesystem::exists(copy)) {
     if (!replace) throw UsageError(fmt::format("{} exists; --replace overwrites an earlier snapshot", copy.string()));
@@ -46,29 +45,13 @@ void check_snapshot_target(const SQLite::Database& source, const std::filesystem
   }
 }
 
-}  // namespace
-
-void write_snapshot(const std::filesystem::path& database, const std::filesystem::path& copy, bool replace) {
-  const SQLite::Database source = open_database(database, Access::read);
-  require_crawl_record(source);
-  refuse_own_files_as_output(copy, database);
-  check_snapshot_target(source, copy, replace);
-
-  DraftFile draft{copy};
-  std::filesystem::permissions(draft.path(),
-                               std::filesystem::status(database).permissions() | std::filesystem::perms::owner_write);
-  SQLite::Statement vacuum{source, "VACUUM INTO ?"};
-  vacuum.bind(1, std::filesystem::absolute(draft.path()).string());
-  vacuum.exec();
-  {
-    SQLite::Database db = open_database(draft.path(), Access::write);
-    // This commit also flushes the copy to the disk.
-    write_meta(db, "snapshot", iso_text(std::chrono::floor<Duration>(std::chrono::system_clock::now())));
-    index_ids(db);
-    const auto weighing = read_weighing(db);
-    if (!weighing || weighing->visits < static_cast<std::int64_t>(count_visits(db))) refresh_findings(draft.path());
-  }
-  draft.put_in_place();
+SQLite::Database copy_crawl(const SQLite::Database& source, const std::filesystem::path& copy) {
+  Sql{source, "VACUUM INTO ?"}.with(std::filesystem::absolute(copy).string()).run();
+  SQLite::Database db = open_database(copy, Access::write);
+  // This commit also flushes the copy to the disk.
+  write_meta(db, "snapshot", iso_text(std::chrono::floor<Duration>(std::chrono::system_clock::now())));
+  index_ids(db);
+  return db;
 }
 
 }  // namespace saunter
