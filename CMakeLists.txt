@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(saunter VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "Samples social networks through their rate-limited APIs")
+project(saunter VERSION 0.3.0 LANGUAGES CXX DESCRIPTION "Samples social networks through their rate-limited APIs")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

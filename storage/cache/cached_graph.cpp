@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "storage/findings/crawl_facts.hpp"
 #include "storage/sqlite/packed_numbers.hpp"
 
 namespace saunter {
@@ -44,9 +45,7 @@ void CachedGraph::load_profiles(const SQLite::Database& db, const std::function<
         set_standing(key_at(size()), row.whole<AccountState>(2), row.whole(1));
         if (take_name) take_name(row);
       });
-  Sql(db, "SELECT coalesce(max(key) + 1, 0) FROM account").each_row([&](const Sql& row) {
-    if (row.whole<std::size_t>(0) != size()) throw std::runtime_error("rows have been deleted from the account table");
-  });
+  if (count_accounts(db) != size()) throw std::runtime_error("rows have been deleted from the account table");
 }
 
 std::optional<Profile> CachedGraph::profile(AccountKey account) {

@@ -1,5 +1,7 @@
 #include "storage/walk/logbook.hpp"
 
+#include "storage/findings/crawl_facts.hpp"
+
 namespace saunter {
 
 Logbook::Logbook(SQLite::Database& db)
@@ -9,9 +11,7 @@ Logbook::Logbook(SQLite::Database& db)
                     "queries = queries + ?3, cache_hits = cache_hits + ?4, requests = requests + ?5, "
                     "records = records + ?6, micros = micros + ?7"),
       write_quota_(db, "REPLACE INTO meta VALUES ('quota', ?)") {
-  Sql(db, "SELECT queries, cache_hits, requests, records, micros FROM spending").each_row([&](const Sql& row) {
-    spent_ += {row.whole(0), row.whole(1), row.whole(2), row.whole(3), Money{row.whole(4)}};
-  });
+  for (const SpendingRow& row : read_spending_rows(db)) spent_ += row.spent;
 }
 
 void Logbook::add_spending(const std::string& phase, std::string_view endpoint, const Spending& spending) {

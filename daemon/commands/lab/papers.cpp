@@ -76,9 +76,9 @@ int run_papers(const Arguments& arguments) {
 
   Document page{"The experiments of both papers", {Paragraph{std::string{how_to_read_plots}}}};
   std::vector<Outcome> outcomes;
-  for (std::size_t place = 0; place < tests.size(); ++place) {
-    const Truth truth{graphs[place], true};
-    for (const Experiment& experiment : tests[place].experiments) {
+  for (std::size_t index = 0; index < tests.size(); ++index) {
+    const Truth truth{graphs[index], true};
+    for (const Experiment& experiment : tests[index].experiments) {
       outcomes.push_back(runner.run(experiment.study, truth));
       publish(experiment, outcomes.back(), folder, page);
     }
