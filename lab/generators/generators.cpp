@@ -115,6 +115,11 @@ Graph make_social(Recipe& recipe, bool mutual, Rng& rng) {
   return social(shape, mutual, rng);
 }
 
+Graph make_bluesky(Recipe& recipe, bool mutual, Rng& rng) {
+  recipe.check(56);
+  return bluesky(recipe.accounts(), mutual, rng);
+}
+
 Graph make_star(Recipe& recipe, bool /*mutual*/, Rng& /*rng*/) {
   recipe.check(2);
   return star(recipe.accounts());
@@ -125,10 +130,11 @@ struct Generator {
   Graph (*make)(Recipe& recipe, bool mutual, Rng& rng);
 };
 
-constexpr std::array<Generator, 5> all{{{"ba", make_ba},
+constexpr std::array<Generator, 6> all{{{"ba", make_ba},
                                         {"powerlaw", make_power_law},
                                         {"barbell", make_barbell},
                                         {"social", make_social},
+                                        {"bluesky", make_bluesky},
                                         {"star", make_star}}};
 
 }  // namespace

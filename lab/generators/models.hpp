@@ -9,7 +9,7 @@
 #include "base/random.hpp"
 #include "sampling/graph/graph.hpp"
 
-// The random graph models. Each graph is connected, and has ids from 1.
+// The random graph models. Each graph has ids from 1, and all but `bluesky` are connected.
 namespace saunter::generators {
 
 struct SocialShape {
@@ -25,6 +25,7 @@ Graph power_law(std::size_t accounts, double mean_ties, double exponent, Rng& rn
 Graph barbell(std::size_t accounts, double sparse_side_ties, Rng& rng);
 Graph star(std::size_t accounts);
 Graph social(const SocialShape& shape, bool mutual, Rng& rng);
+Graph bluesky(std::size_t accounts, bool mutual, Rng& rng);
 
 inline Graph numbered(std::size_t accounts, std::vector<Follow> follows, bool mutual) {
   std::vector<std::uint64_t> ids(accounts);

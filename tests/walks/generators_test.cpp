@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "base/errors.hpp"
@@ -155,6 +156,30 @@ TEST(Generators, AWrongRecipeIsRefusedWithItsCause) {
                                                                       {"social:50000000,degree=500", "follows"}}) {
     EXPECT_THAT([&] { generated(name); }, testing::ThrowsMessage<UsageError>(testing::HasSubstr(cause))) << name;
   }
+}
+
+// The figures of Smith and others, "A Blue Start" (2025), which are of the accounts that have a tie.
+TEST(Generators, BlueskyHasThePublishedDegrees) {
+  const Graph graph = generated("bluesky:100000");
+  std::vector<std::uint32_t> followers, following;
+  for (std::size_t index = 0; index < graph.size(); ++index) {
+    if (graph.slots(key_at(index)).empty()) continue;
+    followers.push_back(graph.stated(key_at(index), Direction::followers));
+    following.push_back(graph.stated(key_at(index), Direction::following));
+  }
+  const auto tied = static_cast<double>(followers.size());
+  std::ranges::sort(followers);
+  std::ranges::sort(following);
+  EXPECT_NEAR(tied / 100'000, 0.9, 0.01);
+  EXPECT_EQ(followers[followers.size() / 2], 2);
+  EXPECT_EQ(following[following.size() / 2], 5);
+  EXPECT_NEAR(static_cast<double>(std::ranges::count(followers, 0)) / tied, 0.33, 0.02);
+  EXPECT_NEAR(static_cast<double>(std::ranges::count(following, 1)) / tied, 0.24, 0.02);
+  EXPECT_NEAR(followers.back() / tied, 0.75, 0.02);
+  const double follows = std::reduce(followers.begin(), followers.end(), 0.0);
+  // No account of so small a graph can have the millions of followers that the largest real ones have.
+  EXPECT_NEAR(follows / tied, 62, 8);
+  EXPECT_NEAR(std::reduce(followers.end() - std::ssize(followers) / 100, followers.end(), 0.0) / follows, 0.64, 0.06);
 }
 
 }  // namespace
