@@ -63,8 +63,9 @@ add_folder(results storage)
 add_folder(lab adapters config results)
 add_folder(daemon lab spdlog::spdlog PkgConfig::systemd Threads::Threads)
 target_compile_definitions(base PUBLIC SAUNTER_VERSION="${PROJECT_VERSION}")
-# The statistical tests take millions of steps, so the walks are optimised in every kind of build.
+# The statistical tests take millions of steps, so the walks and generators are optimised in every kind of build.
 target_compile_options(sampling PRIVATE -O2)
+target_compile_options(lab PRIVATE -O2)
 
 # Compiled alone, a source spends most of its time on these. The project's own headers are left out, so that each
 # source still has to include those that it needs.

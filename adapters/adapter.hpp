@@ -36,7 +36,6 @@ enum class Draws : std::uint8_t {
 struct Traits {
   CostModel costs;
   std::uint32_t resolve_batch = 1;
-  std::uint32_t probe_batch = 1;
   bool resizable_pages = true;  // whether the page size may change within a list
   bool small_pages_save_quota = false;
   std::uint32_t max_parallel = 16;
@@ -83,8 +82,9 @@ class Adapter {
 };
 
 struct AdapterSettings {
-  std::string url;        // empty: the real service
-  std::string relay_url;  // Bluesky; empty: `url` if that is set, else the real relay
+  std::string url;            // empty: the real service
+  std::string relay_url;      // Bluesky; empty: `url` if that is set, else the real relay
+  std::string directory_url;  // the same, for the PLC directory
   std::string token;
   std::string login;    // Bluesky: the handle whose app password `token` is. X: the client id of a refresh token
   std::string session;  // the last `Reading::session`
@@ -99,7 +99,8 @@ struct NetworkInfo {
   std::string_view default_url;  // empty where every server has its own
   bool needs_token = false;
   std::vector<std::string_view> fields;  // the choices for `network.fields`; each is a plain SQL column name
-  std::string_view population;           // a sentence on whom a crawl describes
+  std::string_view population;           // a sentence on whom a walk describes
+  std::string_view everyone;             // the same for draws
   // A link to the profile, given `network.url`; empty if none can be made.
   std::string (*profile_link)(std::string_view url, const Subject& account) = nullptr;
   // Throws UsageError for settings that cannot work.

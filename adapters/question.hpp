@@ -19,6 +19,7 @@ struct Subject {
 // Profiles by id, at most `costs.batch_size`. Answered by Profiles.
 struct LookUp {
   std::vector<Subject> accounts;
+  bool are_tied = true;  // whether a follow led to them, so that counts of 0 can only mean that they are hidden
 };
 
 // Profiles by handle, at most `resolve_batch`. Answered by Profiles.
@@ -35,18 +36,28 @@ struct ListPage {
   std::string_view name() const { return direction == Direction::followers ? "followers" : "following"; }
 };
 
-// Which accounts stand at these positions of the id space, at most `probe_batch`. Answered by Profiles.
+// Which accounts stand at these positions of the id space, at most `costs.probe_batch`. Answered by Profiles.
 struct Probe {
   std::vector<std::uint64_t> positions;
 };
 
-struct Extent {};     // where the id space ends; answered by a TopPosition
+// The entries at so many positions of the register. Answered by a RegisterPage.
+struct ReadRegister {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
+
+// Where the id space ends, or the register. Answered by a TopPosition.
+struct Extent {
+  bool of_register = false;
+};
+
 struct QuotaPoll {};  // the state of the polled buckets; answered by Done
 struct LogIn {};      // asked while `Adapter::needs_login`, and also fetches robots.txt; answered by Done
 
 // Something that the crawl asks of a network.
 struct Question {
-  using Kind = std::variant<LookUp, Resolve, ListPage, Probe, Extent, QuotaPoll, LogIn>;
+  using Kind = std::variant<LookUp, Resolve, ListPage, Probe, ReadRegister, Extent, QuotaPoll, LogIn>;
 
   Kind kind;
   std::string cursor;  // from the last Page or Continued; empty at first

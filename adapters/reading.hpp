@@ -25,13 +25,18 @@ struct Page {
   std::optional<std::string> next;  // the next page's cursor, which is stored and so holds no secret
 };
 
+struct RegisterPage {
+  std::vector<AccountRecord> accounts;
+  std::uint64_t positions = 0;  // how many of those asked for it covers, from the first; at least 1
+};
+
 struct TopPosition {
   std::uint64_t position = 0;  // at or a little above the highest of the id space
 };
 
 struct Done {};
 
-using Answer = std::variant<Profiles, Page, TopPosition, Done>;
+using Answer = std::variant<Profiles, Page, RegisterPage, TopPosition, Done>;
 
 // The question takes another request: ask again with this cursor.
 struct Continued {

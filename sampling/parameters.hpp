@@ -51,6 +51,23 @@ struct Touring {
   std::uint64_t least_stale_round = 24;  // but the first tours need time to finish
 };
 
+// How the survey divides its budget. As with the tours, weighing reads only what it recorded.
+namespace surveying {
+inline constexpr double share_on_lists = 0.25;     // of the spending: more finds smaller hubs, but leaves fewer draws
+inline constexpr double first_list_requests = 16;  // beyond that share, so that a tiny network's lists are read too
+inline constexpr double most_share_on_one_account = 0.01;  // of the budget; it sets max_degree
+inline constexpr double open_ended_requests = 10'000;  // stands in for the budget where only precision or steps end it
+// Most accounts that just one block's lists show are too small to pay for.
+inline constexpr std::uint32_t finds_for_a_look_up = 2;
+// A block's entries fill so many look-ups. Longer blocks need fewer requests to the register, but a small budget needs
+// enough of them to be spread well.
+inline constexpr double fewest_block_batches = 2, most_block_batches = 4, requests_for_a_batch_more = 250;
+inline constexpr std::size_t trial_blocks = 4;  // enough to tell about how densely the register is filled
+inline constexpr double block_filling = 0.85;   // of a sparse register's page, so that a block seldom takes two
+// The last round is paid for but unfinished, so a round is a small share of all so far.
+inline constexpr std::size_t blocks_for_one_more_a_round = 100, most_blocks_a_round = 64;
+}  // namespace surveying
+
 // How stored visits become weights and intervals. A change here applies to old crawls at their next refresh.
 namespace weighing {
 inline constexpr std::size_t most_replicates = 16;        // Student's t is then within a tenth of the normal factor
@@ -80,6 +97,7 @@ inline constexpr std::size_t least_rounds = 40;       // shorter paths cannot sh
 inline constexpr std::size_t least_visited = 100;     // fewer seldom include the large accounts that sway a mean
 inline constexpr std::size_t least_population = 100;  // a smaller one is an island, whatever is exact about it
 inline constexpr std::size_t confined_visits = 5000;  // so many visits to too few accounts: more budget will not help
+inline constexpr std::size_t least_blocks = 32;       // of a survey: two for each replicate
 inline constexpr double most_r_hat = 1.1;             // Gelman and Rubin's limit
 inline constexpr double least_effective_size = 50;
 inline constexpr double most_heaviest_share = 0.1;  // one visit with more of the weight decides the estimate

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sampling/survey/survey_weights.hpp"
 #include "sampling/walks/methods.hpp"
 #include "sampling/weights/reciprocity.hpp"
 #include "sampling/weights/tours/tour_weights.hpp"
@@ -18,10 +19,12 @@ bool walks_tours(const Plan& plan) { return descriptor_of(plan.method).weighting
 Sample weigh(const Plan& plan, const Trace& trace, GraphView& graph, Wanted wanted) {
   ReciprocityEstimator reciprocity;
   WeighingRequest request{.variable = diagnostic_value, .with_size = wanted == Wanted::everything};
-  if (wanted == Wanted::everything && descriptor_of(plan.method).follows_ties) {
+  if (wanted == Wanted::everything && (descriptor_of(plan.method).follows_ties || is_survey(plan.method))) {
     request.take_follows = [&](const Neighbours& list, const RowWeight& weight) { reciprocity.add(list, weight); };
   }
-  WeighedWalk walk = (walks_tours(plan) ? weigh_tours : weigh_visits)(plan, trace, graph, request);
+  WeighedWalk walk = (is_survey(plan.method) ? weigh_survey
+                      : walks_tours(plan)    ? weigh_tours
+                                             : weigh_visits)(plan, trace, graph, request);
   const Diagnosis diagnosis = diagnose(plan, gather_evidence(plan, trace, walk, graph));
   Sample sample{std::move(walk.rows), diagnosis, walk.population_size, reciprocity.result()};
   if (auto& exact = sample.reciprocity; exact && trace.tours.is_census()) {
@@ -30,6 +33,10 @@ Sample weigh(const Plan& plan, const Trace& trace, GraphView& graph, Wanted want
   for (std::optional<Estimate>* estimate : {&sample.population_size, &sample.reciprocity}) {
     if (*estimate && ((*estimate)->low || diagnosis.verdict != Verdict::converged))
       (*estimate)->verdict = diagnosis.verdict;
+  }
+  if (auto& share = sample.reciprocity; share && share->verdict == Verdict::converged &&
+                                        walk.share_of_follows_unseen > (*share->high - *share->low) / 2) {
+    share->verdict = Verdict::approximate;
   }
   return sample;
 }

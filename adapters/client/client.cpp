@@ -109,7 +109,10 @@ HttpRequest Client::post(const Url& url, std::string_view content_type, std::str
 }
 
 Reading Client::read(const Question& question, const HttpRequest& sent, const HttpResponse& response, WallTime now) {
-  Reply reply{question, sent, response, now, parser_.parse(response.body)};
+  const bool in_lines = response.status == 200 && answers_in_lines(question);
+  const Json body = in_lines ? parser_.parse(fmt::format("[{}]", fmt::join(pieces_of(response.body, "\r\n"), ",")))
+                             : parser_.parse(response.body);
+  Reply reply{question, sent, response, now, body};
   try {
     reply.reading.outcome = outcome_of(reply);
   } catch (const MalformedReply& flaw) {

@@ -54,6 +54,8 @@ class Client : public Adapter {
   Client(const Dialect& dialect, const AdapterSettings& settings, Traits traits);
 
   virtual Call build(const Question& question) const = 0;
+  // Whether a success is JSON lines. They are then read as an array.
+  virtual bool answers_in_lines(const Question& /*question*/) const { return false; }
   // Sees every reply first, also redirects and those that are not JSON.
   virtual void note_quota(Reply& /*reply*/) {}
   // Sees every reply but redirects and a 200 that is not JSON. May throw MalformedReply.

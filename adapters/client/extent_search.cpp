@@ -24,7 +24,7 @@ std::uint64_t ExtentSearch::position() const {
 
 Outcome ExtentSearch::step(std::optional<std::uint64_t> found) const {
   const auto low = found ? std::max(*found, position()) : low_;
-  const auto high = found ? std::max(high_, low + 1) : position();
+  const auto high = !found ? position() : low < high_ ? high_ : 2 * low;
   if (high - low <= 1 + low / 4096) return TopPosition{high - 1};
   return Continued{fmt::format("{} {}", low, high)};
 }

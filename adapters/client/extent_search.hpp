@@ -19,6 +19,8 @@ class ExtentSearch {
   // `found` is the position of such an account, or 0 where there is one and the reply does not tell where.
   Outcome step(std::optional<std::uint64_t> found) const;
 
+  static constexpr std::uint32_t usual_requests = 17;
+
  private:
   std::uint64_t low_ = 0;             // the top is at least this
   std::uint64_t high_ = 1ULL << 36U;  // and below this

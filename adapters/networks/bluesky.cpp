@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "adapters/client/client.hpp"
+#include "adapters/client/extent_search.hpp"
 #include "adapters/escaping.hpp"
 #include "adapters/networks/all.hpp"
+#include "adapters/networks/bluesky_directory.hpp"
 #include "adapters/networks/bluesky_relay.hpp"
 #include "base/ascii.hpp"
 #include "base/pieces.hpp"
@@ -45,10 +47,16 @@ const Dialect& bluesky_dialect() {
 }
 
 Traits bluesky_traits() {
-  return {.costs = {.page_size = 100, .batch_size = 25, .requests_per_second = 10},
+  return {.costs = {.page_size = 100,
+                    .batch_size = 25,
+                    .requests_per_second = 10,
+                    .extent_requests = ExtentSearch::usual_requests,
+                    .register_costs = {RegisterCosts::Kind::logged, directory_page_size}},
           .resolve_batch = 25,
           .max_parallel = 6,
-          .buckets = {polite_pace("requests"), polite_pace("relay")}};
+          .buckets = {polite_pace("requests"),
+                      polite_pace("relay"),
+                      {.name = "directory", .limit = 5, .window = std::chrono::seconds{5}, .pace = true}}};
 }
 
 // A log-in works only on a PDS, and without one the token is never sent.
@@ -56,6 +64,8 @@ AdapterSettings for_bluesky(AdapterSettings settings) {
   if (settings.login.starts_with('@')) settings.login.erase(0, 1);
   if (settings.login.empty()) settings.token.clear();
   if (settings.relay_url.empty()) settings.relay_url = settings.url.empty() ? "https://bsky.network" : settings.url;
+  if (settings.directory_url.empty())
+    settings.directory_url = settings.url.empty() ? "https://plc.directory" : settings.url;
   if (settings.url.empty() && !settings.login.empty()) settings.url = "https://bsky.social";
   return settings;
 }
@@ -65,6 +75,7 @@ class BlueskyClient final : public Client {
   explicit BlueskyClient(const AdapterSettings& settings)
       : Client{bluesky_dialect(), settings, bluesky_traits()},
         relay_{server_url(settings.relay_url, "network.relay_url", "/xrpc")},
+        directory_{server_url(settings.directory_url, "network.directory_url", "/xrpc")},
         identifier_{settings.login} {}
 
   Reference parse_reference(const Reference& given) const override {
@@ -74,13 +85,26 @@ class BlueskyClient final : public Client {
   }
 
  private:
-  static bool is_for_relay(const Question& question) { return question.is<Probe, Extent>(); }
+  static bool is_for_directory(const Question& question) {
+    return question.is<ReadRegister>() || (question.is<Extent>() && question.as<Extent>()->of_register);
+  }
+  static bool is_for_relay(const Question& question) {
+    return question.is<Probe, Extent>() && !is_for_directory(question);
+  }
+  bool answers_in_lines(const Question& question) const override { return is_for_directory(question); }
+
   // One host has one quota for all its methods.
-  std::size_t bucket_of(const Question& question) const { return is_for_relay(question) && relay_ != server_ ? 1 : 0; }
+  std::size_t bucket_of(const Question& question) const {
+    if (is_for_directory(question)) return directory_ != server_ ? 2 : 0;
+    return is_for_relay(question) && relay_ != server_ ? 1 : 0;
+  }
 
   Call build(const Question& question) const override {
     if (question.is<LogIn>()) return {login_request(), "login"};
     const std::vector<Charge> charges{{bucket_of(question)}};
+    if (is_for_directory(question)) {
+      return {anonymous_get(directory_page_url(directory_, question)), "directory", charges};
+    }
     if (is_for_relay(question))
       return {anonymous_get(relay_page_url(relay_, question)), "repos", charges, relay_page_size};
     if (const auto* list = question.as<ListPage>()) {
@@ -115,6 +139,7 @@ class BlueskyClient final : public Client {
     const auto& question = reply.question;
     if (!reply.succeeded()) return failure(reply);
     if (question.is<LogIn>()) return login_->granted(reply, reply.body["accessJwt"], reply.body["refreshJwt"]);
+    if (is_for_directory(question)) return read_directory_page(reply);
     if (is_for_relay(question)) return read_relay_page(reply);
     const auto* list = question.as<ListPage>();
     const auto read = [&](Json profile) { return account(profile, list == nullptr); };
@@ -171,7 +196,11 @@ class BlueskyClient final : public Client {
         wait = reply.wait_until(*reset);
       return Limited{said(reply, text), wait};
     }
-    if (is_for_relay(question) && (status == 501 || (status >= 400 && status < 500 && status != 408))) {
+    const bool is_refusal = status == 501 || (status >= 400 && status < 500 && status != 408);
+    if (is_for_directory(question) && is_refusal) {
+      return Stop{"there is no PLC directory to read (" + said(reply, text) + "); set network.directory_url", false};
+    }
+    if (is_for_relay(question) && is_refusal) {
       return Stop{"uniform draws need a relay (" + said(reply, text) + "); set network.relay_url, or give walk.seeds",
                   false};
     }
@@ -190,6 +219,7 @@ class BlueskyClient final : public Client {
   }
 
   std::string relay_;
+  std::string directory_;
   std::string identifier_;
 };
 
@@ -200,6 +230,8 @@ NetworkInfo bluesky_network() {
       {.api = "bluesky",
        .population = "The active Bluesky accounts that are connected to the seeds by follows, without those that "
                      "ask not to be shown to logged-out viewers.",
+       .everyone = "All Bluesky accounts with a did:plc identity, idle ones too, without those that are deleted, "
+                   "deactivated or suspended, or that ask not to be shown to logged-out viewers.",
        .profile_link =
            [](std::string_view, const Subject& account) {
              return is_did(account.id) ? "https://bsky.app/profile/" + account.id : "";

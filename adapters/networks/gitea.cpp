@@ -24,8 +24,15 @@ const Dialect& gitea_dialect() {
   return dialect;
 }
 
+constexpr std::uint32_t gitea_page_size = 50;
+
 Traits gitea_traits() {
-  return {.costs = {.page_size = 50, .lists_carry_counts = true, .requests_per_second = 10},
+  return {.costs = {.page_size = gitea_page_size,
+                    .lists_carry_counts = true,
+                    .requests_per_second = 10,
+                    .probes_carry_counts = true,
+                    .extent_requests = 1,
+                    .register_costs = {RegisterCosts::Kind::listed, gitea_page_size, true}},
           .resizable_pages = false,
           .max_parallel = 4,
           .buckets = {polite_pace("requests")}};
@@ -44,7 +51,7 @@ struct GiteaCursor {
   std::uint64_t seen = 0;
 };
 
-// Ids have gaps and nothing tells the highest, so a draw's position is a row of the search for all users.
+// Ids have gaps and nothing tells the highest, so a position is a row of the search for all users.
 class GiteaClient final : public Client {
  public:
   explicit GiteaClient(const AdapterSettings& settings) : Client{gitea_dialect(), settings, gitea_traits()} {}
@@ -55,6 +62,10 @@ class GiteaClient final : public Client {
     if (const auto* probe = question.as<Probe>(); probe || question.is<Extent>()) {
       return {get(api("/users/search?limit=1").with("page", probe ? probe->positions.at(0) + 1 : 1)), "search", charges,
               1};
+    }
+    if (const auto* run = question.as<ReadRegister>()) {
+      return {get(api("/users/search").with("limit", search_limit_).with("page", run->first / search_limit_ + 1)),
+              "search", charges, static_cast<std::int64_t>(search_limit_)};
     }
     if (const auto* list = question.as<ListPage>()) {
       auto url = api("/users").segment(list->owner.handle).segment(list->name());
@@ -70,6 +81,7 @@ class GiteaClient final : public Client {
   Outcome interpret(Reply& reply) override {
     const auto& question = reply.question;
     if (reply.status() == 404 && reply.body && question.is<ListPage, Resolve>()) return nobody_there(question);
+    if ((reply.status() == 403 || reply.status() == 404) && reply.body && question.is<Extent>()) return closed_search();
     if (!reply.succeeded()) return by_status(reply, reply.body["message"].text());
     if (question.is<Resolve>()) return answer_of(account(reply.record(reply.body)));
 
@@ -80,13 +92,36 @@ class GiteaClient final : public Client {
     if (question.is<Probe>()) return users.empty() ? nobody_there(question) : answer_of(users[0]);
     if (question.is<Extent>()) {
       if (total > 0U) return TopPosition{*total - 1};
-      return Stop{"this server does not list its users, so it allows no uniform draws; give walk.seeds", false};
+      return closed_search();
     }
+    if (question.is<ReadRegister>()) return rows_of_search(reply, std::move(users), total);
     const GiteaCursor cursor{question.cursor};
     const auto seen = cursor.seen + users.size();
     const bool goes_on = !users.empty() && (!total || seen < *total);
     return Page{std::move(users), 0,
                 goes_on ? std::optional{fmt::format("{} {}", cursor.page + 1, seen)} : std::nullopt};
+  }
+
+  static Stop closed_search() {
+    return {"this server does not list its users, so it allows no uniform draws; give walk.seeds, as handles", false};
+  }
+
+  // A server that caps pages below our limit also numbers them by its cap, so a page of another size is of other rows.
+  Outcome rows_of_search(const Reply& reply, std::vector<AccountRecord> users, std::optional<std::uint64_t> total) {
+    if (!total) throw MalformedReply{"it does not say how many users there are"};
+    const auto [first, count] = *reply.question.as<ReadRegister>();
+    const std::uint64_t limit =
+        parse_whole(Address::parse(reply.sent.url).value_or(Address{}).parameter("limit")).value_or(search_limit_);
+    const std::uint64_t start = first - first % limit;
+    if (first >= *total) return RegisterPage{.positions = count};
+    if (users.size() != std::min(limit, *total - start)) {
+      if (users.empty() || users.size() > limit) throw MalformedReply{"its page does not fit its count of users"};
+      search_limit_ = users.size();
+      return AskAgain{};
+    }
+    users.resize(std::min<std::uint64_t>(users.size(), first + count - start));
+    users.erase(users.begin(), users.begin() + static_cast<std::ptrdiff_t>(first - start));
+    return RegisterPage{std::move(users), std::min(count, start + limit - first)};
   }
 
   AccountRecord account(Json user) const {
@@ -107,6 +142,8 @@ class GiteaClient final : public Client {
     read_fields(user, record);
     return record;
   }
+
+  std::uint64_t search_limit_ = gitea_page_size;
 };
 
 }  // namespace
@@ -116,6 +153,7 @@ NetworkInfo gitea_network() {
       {.api = "gitea",
        .needs_token = true,
        .population = "The server's public users that are connected to the seeds by follows.",
+       .everyone = "All of the server's public users, idle ones too.",
        .profile_link =
            [](std::string_view url, const Subject& account) {
              if (url.empty() || account.handle.empty()) return std::string{};

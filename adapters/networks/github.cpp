@@ -8,6 +8,8 @@ NetworkInfo github_network() {
       {.api = "github",
        .population = "The GitHub users that are connected to the seeds by follows, without organisations and "
                      "private profiles.",
+       .everyone =
+           "All GitHub users, without organisations. A private profile cannot be told from one without follows.",
        .profile_link =
            [](std::string_view, const Subject& account) {
              return account.handle.empty() ? "" : Url{"https://github.com"}.segment(account.handle).text();

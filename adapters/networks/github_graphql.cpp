@@ -48,6 +48,7 @@ struct GithubLogins {
 GithubGraphqlClient::GithubGraphqlClient(const AdapterSettings& settings)
     : GithubRestClient{settings}, selection_{"databaseId login createdAt followers{totalCount} following{totalCount}"} {
   traits_.costs.lists_carry_counts = true;
+  traits_.costs.probes_carry_counts = false;
   traits_.costs.requests_per_second = 5000 / 2.0 / 3600;  // a full page costs two points
   traits_.resizable_pages = true;
   traits_.small_pages_save_quota = true;
@@ -61,7 +62,7 @@ GithubGraphqlClient::GithubGraphqlClient(const AdapterSettings& settings)
 }
 
 Call GithubGraphqlClient::build(const Question& question) const {
-  if (question.is<Probe, Extent>()) return GithubRestClient::build(question);
+  if (question.is<Probe, ReadRegister, Extent>()) return GithubRestClient::build(question);
   if (const auto* list = question.as<ListPage>()) {
     const auto renamed = renamed_.find(list->owner.id);
     const auto& login = renamed == renamed_.end() ? list->owner.handle : renamed->second;

@@ -1,5 +1,7 @@
 #include "adapters/networks/github_rest.hpp"
 
+#include <utility>
+
 #include "adapters/client/extent_search.hpp"
 #include "adapters/client/text.hpp"
 #include "base/ascii.hpp"
@@ -13,8 +15,14 @@ std::optional<Reference> in_github_link(const ProfileLink& link) {
   return Reference{Reference::Kind::handle, path[path.size() > 1 && (path[0] == "users" || path[0] == "orgs") ? 1 : 0]};
 }
 
+constexpr std::uint32_t users_page_size = 100;
+
 Traits github_rest_traits() {
-  return {.costs = {.page_size = 100, .requests_per_second = 60 / 3600.0},
+  return {.costs = {.page_size = 100,
+                    .requests_per_second = 60 / 3600.0,
+                    .probes_carry_counts = true,
+                    .extent_requests = ExtentSearch::usual_requests,
+                    .register_costs = {RegisterCosts::Kind::listed, users_page_size}},
           .resizable_pages = false,
           .max_parallel = 1,  // GitHub asks for requests in series
           .buckets = {{"core", 60, std::chrono::hours{1}},
@@ -54,6 +62,10 @@ Call GithubRestClient::build(const Question& question) const {
     return rest_call(api("/users?per_page=1").with("since", ExtentSearch{question.cursor}.position() - 1), "all_users",
                      1);
   }
+  if (const auto* run = question.as<ReadRegister>()) {
+    const auto size = static_cast<std::int64_t>(std::min<std::uint64_t>(run->count, users_page_size));
+    return rest_call(api("/users").with("per_page", size).with("since", run->first), "all_users", size);
+  }
   // Lists go by id, as GitHub's own links do, since a login can pass to someone else.
   auto url = api(question.is<Resolve>() ? "/users" : "/user").segment(names_asked(question).at(0));
   const auto* list = question.as<ListPage>();
@@ -81,7 +93,7 @@ Outcome GithubRestClient::interpret(Reply& reply) {
   const auto& question = reply.question;
   if (!reply.succeeded()) {
     const auto message = reply.body["message"].text();
-    if (reply.status() == 404 && reply.body && !question.is<Extent>()) return nobody_there(question);
+    if (reply.status() == 404 && reply.body && !question.is<Extent, ReadRegister>()) return nobody_there(question);
     const auto limit = reply.status() == 403 || reply.status() == 429 ? limit_in(reply, message, false) : std::nullopt;
     return limit ? *limit : by_status(reply, message);
   }
@@ -89,15 +101,29 @@ Outcome GithubRestClient::interpret(Reply& reply) {
     const auto users = reply.records_in(reply.body);
     return ExtentSearch{question.cursor}.step(users.empty() ? std::nullopt : parse_whole(decimal_id(users[0]["id"])));
   }
+  if (const auto* run = question.as<ReadRegister>()) return users_from(reply, *run);
   if (!question.is<ListPage>()) return answer_of(account(reply.record(reply.body), question));
   return Page{reply.accounts_in(reply.body, [&](Json user) { return account(user, question); }), 0,
               reply.next_page("page")};
 }
 
+// Position p of the register is the id p + 1.
+RegisterPage GithubRestClient::users_from(Reply& reply, const ReadRegister& run) const {
+  RegisterPage page{.positions = run.count};
+  std::uint64_t last = run.first;
+  for (AccountRecord& user : reply.accounts_in(reply.body, [&](Json user) { return account(user, reply.question); })) {
+    const std::uint64_t id = parse_whole(user.id).value_or(0);
+    if (id <= std::exchange(last, id)) throw MalformedReply{"its users do not ascend from the id that was asked for"};
+    if (id <= run.first + run.count) page.accounts.push_back(std::move(user));
+    page.positions = std::min(id - run.first, run.count);
+  }
+  return page;
+}
+
 AccountRecord GithubRestClient::account(Json user, const Question& question) const {
   AccountRecord record{.id = decimal_id(user["id"]), .handle = std::string{user["login"].text()}};
   if (user["type"].text() != "User") record.state = AccountState::outside;
-  if (question.is<ListPage>() || record.state != AccountState::ok) return record;
+  if (question.is<ListPage, ReadRegister>() || record.state != AccountState::ok) return record;
   record.counts = counts_of(user["followers"], user["following"]);
   if (!record.counts) throw MalformedReply{"the profile lacks its counts"};
   record.created_at = user["created_at"].iso_time();
@@ -109,6 +135,7 @@ AccountRecord GithubRestClient::account(Json user, const Question& question) con
 // Most ids that are drawn at random simply have no follows, and must not be counted as people who opted out.
 void GithubRestClient::mark_if_private(AccountRecord& record, const Question& question) {
   if (!record.counts || record.counts->followers > 0 || record.counts->following > 0) return;
+  if (const auto* look_up = question.as<LookUp>(); look_up != nullptr && !look_up->are_tied) return;
   record.state = question.is<Probe>() ? AccountState::outside : AccountState::opted_out;
 }
 

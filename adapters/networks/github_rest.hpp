@@ -26,6 +26,7 @@ class GithubRestClient : public Client {
   static void mark_if_private(AccountRecord& record, const Question& question);
 
  private:
+  RegisterPage users_from(Reply& reply, const ReadRegister& run) const;
   AccountRecord account(Json user, const Question& question) const;
 };
 

@@ -41,7 +41,12 @@ const Dialect& mastodon_dialect() {
 
 Traits mastodon_traits() {
   using std::chrono::minutes;
-  return {.costs = {.page_size = 80, .batch_size = 40, .lists_carry_counts = true, .requests_per_second = 1},
+  return {.costs = {.page_size = 80,
+                    .batch_size = 40,
+                    .lists_carry_counts = true,
+                    .requests_per_second = 1,
+                    .probes_carry_counts = true,
+                    .extent_requests = ExtentSearch::usual_requests},
           .max_parallel = 4,
           .buckets = {{"requests", 300, minutes{5}}, {"paging", 300, minutes{15}}},
           .draws = Draws::seeds_only};

@@ -21,7 +21,11 @@ const Dialect& plain_dialect() {
 }
 
 Traits plain_traits() {
-  return {.costs = {.page_size = 1'000'000, .batch_size = 1, .profile_carries_lists = true},
+  return {.costs = {.page_size = 1'000'000,
+                    .batch_size = 1,
+                    .profile_carries_lists = true,
+                    .probes_carry_counts = true,
+                    .extent_requests = 1},
           .max_parallel = 64,
           .buckets = {{.name = "requests", .limit = 1'000'000, .window = std::chrono::seconds{1}, .pace = true}}};
 }
@@ -88,6 +92,7 @@ NetworkInfo plain_mock_network() {
   return plain_dialect().described(
       {.api = "mock",
        .population = "The accounts of the simulated network that are connected to the seeds by follows.",
+       .everyone = "All accounts of the simulated network.",
        .profile_link =
            [](std::string_view url, const Subject& account) {
              return url.empty() ? "" : Url{server_url(url, "network.url") + "/accounts"}.segment(account.id).text();

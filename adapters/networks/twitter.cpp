@@ -49,9 +49,10 @@ Traits twitter_traits() {
                     .batch_size = 100,
                     .lists_carry_counts = true,
                     .price_per_record = Money{10'000},
-                    .requests_per_second = 2 * 300 / 900.0},  // each direction has its own quota
+                    .requests_per_second = 2 * 300 / 900.0,  // each direction has its own quota
+                    .probe_batch = 100,
+                    .probes_carry_counts = true},
           .resolve_batch = 100,
-          .probe_batch = 100,
           .buckets = {{"followers", 300, window},
                       {"following", 300, window},
                       {"users", 300, window},
@@ -254,6 +255,7 @@ NetworkInfo twitter_network() {
       {.api = "twitter",
        .needs_token = true,
        .population = "The accounts on X that are connected to the seeds by follows.",
+       .everyone = "The accounts on X whose ids lie in the ranges that were drawn from.",
        .profile_link = [](std::string_view,
                           const Subject& account) { return Url{"https://x.com/i/user"}.segment(account.id).text(); },
        .make = make_client<TwitterClient>});

@@ -3,6 +3,8 @@
 #include "adapters/client/client.hpp"
 #include "adapters/networks/all.hpp"
 #include "base/ascii.hpp"
+#include "base/pieces.hpp"
+#include "base/random.hpp"
 
 namespace saunter {
 namespace {
@@ -46,36 +48,57 @@ constexpr std::uint32_t weibo_batch = 100;
 
 Traits weibo_traits() {
   constexpr std::chrono::hours hour{1};
-  return {.costs = {.page_size = 200, .lists_carry_counts = true, .requests_per_second = 150 / 3600.0},
-          .probe_batch = weibo_batch,
+  return {.costs = {.page_size = 200,
+                    .batch_size = 20,
+                    .lists_carry_counts = true,
+                    .requests_per_second = 150 / 3600.0,
+                    .probe_batch = weibo_batch,
+                    .extent_requests = 15,
+                    .register_costs = {RegisterCosts::Kind::probed, weibo_batch}},
           .max_parallel = 8,
           .buckets = {{.name = "user", .limit = 150, .window = hour, .polled = true},
                       {.name = "ip", .limit = 1000, .window = hour, .polled = true}}};
 }
 
 // Ids do not start at 1 and nothing lists them, so their top is found from above: each request tries a batch of ids
-// spread over the upper three quarters of what is left. The margin covers accounts between the ids tried.
+// spread over the upper three quarters of what is left. Sparse ids slip through that, so the search then climbs from
+// the highest account found, with most tries just above it, until it has missed for long enough.
 class WeiboTopSearch {
  public:
-  explicit WeiboTopSearch(std::string_view cursor) : top_{parse_whole(cursor).value_or(1ULL << 36U)} {}
+  explicit WeiboTopSearch(std::string_view cursor) {
+    const auto parts = pieces_of(cursor, " ");
+    if (!parts.empty()) top_ = parse_whole(parts[0]).value_or(top_);
+    if (parts.size() == 2) batches_left_ = parse_whole(parts[1]).value_or(0);
+  }
 
   std::vector<std::string> ids() const {
     std::vector<std::string> spread;
     const auto step = std::max<std::uint64_t>(top_ * 3 / 4 / weibo_batch, 1);
-    for (std::uint64_t i = 0; i < weibo_batch && i * step < top_; ++i)
+    for (std::uint64_t i = 0; batches_left_ == 0 && i < weibo_batch && i * step < top_; ++i)
       spread.push_back(std::to_string(top_ - i * step));
+    Rng rng{top_, batches_left_, 0};
+    for (std::uint64_t i = 0, id = top_; batches_left_ > 0 && i < weibo_batch; ++i) {
+      const double share = (static_cast<double>(i) + rng.unit()) / weibo_batch;
+      id = std::max(id + 1, top_ + static_cast<std::uint64_t>(share * share * static_cast<double>(top_)));
+      spread.push_back(std::to_string(id));
+    }
     return spread;
   }
 
   Outcome step(const std::vector<AccountRecord>& found) const {
     std::uint64_t highest = 0;
     for (const auto& account : found) highest = std::max(highest, parse_whole(account.id).value_or(0));
-    if (highest == 0 && top_ > weibo_batch) return Continued{std::to_string(top_ / 4)};
-    return TopPosition{highest + highest / 2 + 1};
+    // If ids went on past the margin as densely as these, so many batches would hardly miss them all.
+    if (highest > (batches_left_ > 0 ? top_ : 0))
+      return Continued{fmt::format("{} {}", highest, std::min<std::size_t>(1 + 30 / found.size(), 8))};
+    if (batches_left_ > 1) return Continued{fmt::format("{} {}", top_, batches_left_ - 1)};
+    if (batches_left_ == 1) return TopPosition{top_ + top_ / 8 + 1};
+    return top_ > weibo_batch ? Outcome{Continued{std::to_string(top_ / 4)}} : TopPosition{1};
   }
 
  private:
-  std::uint64_t top_;
+  std::uint64_t top_ = 1ULL << 36U;
+  std::uint64_t batches_left_ = 0;  // of the climb; 0 on the way down
 };
 
 class WeiboClient final : public Client {
@@ -98,18 +121,28 @@ class WeiboClient final : public Client {
       url.with("uid", list->owner.id).with("count", list->limit).with_any("cursor", question.cursor);
       return {get(url), list->name(), charges, list->limit};
     }
+    if (const auto ids = names_asked(question); ids.size() > 1) {
+      return {get(api("/users/show_batch.json").with("uids", comma_list(ids))), "users", charges, std::ssize(ids)};
+    }
     const auto url =
         api("/users/show.json").with(question.is<Resolve>() ? "screen_name" : "uid", names_asked(question).at(0));
     return {get(url), "users", charges, 1};
   }
 
   Outcome interpret(Reply& reply) override {
-    if (const auto code = reply.body["error_code"].whole()) return failure(reply, *code);
+    const auto code = reply.body["error_code"].whole();
+    // Not every app may look up a batch.
+    if (reply.question.is<LookUp>() && names_asked(reply.question).size() > 1 &&
+        (code == 10014 || code == 10020 || reply.status() == 404)) {
+      traits_.costs.batch_size = 1;
+      return AskAgain{};
+    }
+    if (code) return failure(reply, *code);
     if (!reply.succeeded()) return reply.body || reply.status() == 429 ? by_status(reply, "") : Fault{said(reply, "")};
     if (reply.question.is<QuotaPoll>()) return quota(reply);
     refusals_in_a_row_ = 0;
     if (reply.question.is<ListPage>()) return page(reply);
-    if (reply.question.is<LookUp, Resolve>()) return profile(reply);
+    if (reply.question.is<LookUp, Resolve>()) return profiles(reply);
     // These counts are left out, so that the account is looked up and gets its attributes too.
     const auto found = reply.accounts_in(reply.body, [](Json entry) { return AccountRecord{decimal_id(entry["id"])}; });
     if (reply.question.is<Extent>()) return WeiboTopSearch{reply.question.cursor}.step(found);
@@ -117,13 +150,19 @@ class WeiboClient final : public Client {
   }
 
   // An idle account can show nothing but zeros. Ten of them, and never any counts, mean that the token is to blame.
-  Outcome profile(Reply& reply) {
-    auto record = account(reply.record(reply.body));
-    has_seen_counts_ |= record.counts.has_value();
-    if (!has_seen_counts_ && ++profiles_without_counts_ >= 10) {
-      return Stop{"Weibo withholds other users' counts, so this token cannot walk; that takes a commercial contract"};
-    }
-    return answer_of(std::move(record));
+  Outcome profiles(Reply& reply) {
+    const auto* look_up = reply.question.as<LookUp>();
+    const auto read = [&](Json user) {
+      const bool has_counts = account(user).counts.has_value();
+      has_seen_counts_ |= has_counts;
+      profiles_without_counts_ += has_counts ? 0 : 1;
+      return account(user, look_up == nullptr || look_up->are_tied);
+    };
+    Profiles answer = look_up != nullptr && look_up->accounts.size() > 1
+                          ? matched_to(reply.question, reply.accounts_in(reply.body["users"], read))
+                          : answer_of(read(reply.record(reply.body)));
+    if (has_seen_counts_ || profiles_without_counts_ < 10) return answer;
+    return Stop{"Weibo withholds other users' counts, so this token cannot walk; that takes a commercial contract"};
   }
 
   Page page(Reply& reply) const {
@@ -135,7 +174,7 @@ class WeiboClient final : public Client {
     return answer;
   }
 
-  AccountRecord account(Json user) const {
+  AccountRecord account(Json user, bool is_tied = true) const {
     AccountRecord record{.id = decimal_id(user["id"]),
                          .handle = std::string{user["screen_name"].text()},
                          .counts = counts_of(user["followers_count"], user["friends_count"]),
@@ -143,7 +182,8 @@ class WeiboClient final : public Client {
                          .posts = user["statuses_count"].whole(),
                          .verified = user["verified"].flag()};
     // Withheld counts are absent or all zero, and a zero there is no degree.
-    if (!record.counts || (record.counts->followers == 0 && record.counts->following == 0 && record.posts < 1)) {
+    if (!record.counts ||
+        (is_tied && record.counts->followers == 0 && record.counts->following == 0 && record.posts < 1)) {
       record.counts.reset();
       record.posts.reset();
       record.state = AccountState::hidden_lists;
@@ -218,6 +258,7 @@ NetworkInfo weibo_network() {
       {.api = "weibo",
        .needs_token = true,
        .population = "The accounts on Weibo that are connected to the seeds by the follows that the token may list.",
+       .everyone = "All accounts on Weibo whose counts the token may read, idle ones too.",
        .profile_link = [](std::string_view,
                           const Subject& account) { return Url{"https://weibo.com/u"}.segment(account.id).text(); },
        .make = make_client<WeiboClient>});

@@ -27,6 +27,7 @@ struct NetworkConfig {
   std::string api;
   std::string url;
   std::string relay_url;
+  std::string directory_url;
   std::string token;  // from the systemd credential "token", token_file or SAUNTER_TOKEN; empty if there is none
   std::string login;
   std::string contact;

@@ -105,6 +105,7 @@ std::span<const ConfigKey> config_keys() {
 
       {"network.api", [](S s, C c) { c.network.api = ascii_lower(s.text()); }},
       {"network.url", [](S s, C c) { c.network.url = server_address(s); }},
+      {"network.directory_url", [](S s, C c) { c.network.directory_url = server_address(s); }},
       {"network.relay_url", [](S s, C c) { c.network.relay_url = server_address(s); }},
       {"network.token_file", nullptr},
       {"network.login", [](S s, C c) { c.network.login = s.text(); }},

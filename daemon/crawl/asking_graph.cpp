@@ -1,5 +1,6 @@
 #include "daemon/crawl/asking_graph.hpp"
 
+#include <algorithm>
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "base/invariant.hpp"
@@ -41,18 +42,16 @@ std::optional<Neighbours> AskingGraph::neighbours(AccountKey account) {
 AskingGraph::LookUps AskingGraph::fetch_missing() {
   auto profiles = std::exchange(missing_profiles_, {});
   auto lists = std::exchange(missing_lists_, {});
-  auto for_draws = fetcher_.wanted_for_draws();
-  profiles.insert(profiles.end(), for_draws.profiles.begin(), for_draws.profiles.end());
+  std::ranges::copy(fetcher_.look_ahead_for_draws(), std::back_inserter(profiles));
   const LookUps missed{remove_repeats(profiles), remove_repeats(lists)};
-  invariant(missed.profiles + missed.lists > 0 || !for_draws.positions.empty() || for_draws.extent,
+  invariant(missed.profiles + missed.lists > 0 || fetcher_.positions().lacks_anything(),
             "a walk that waits has asked for something");
   if (fetcher_.traits().costs.profile_carries_lists) {
     profiles.insert(profiles.end(), lists.begin(), lists.end());
     lists.clear();
   }
-  std::vector needs{need_lists(std::move(lists)), need_profiles(std::move(profiles)),
-                    need_positions(std::move(for_draws.positions))};
-  if (for_draws.extent) needs.push_back(need_extent());
+  std::vector<Need> needs = fetcher_.positions().take_needs();
+  needs.insert(needs.begin(), {need_lists(std::move(lists)), need_profiles(std::move(profiles))});
   loop_.fetch(needs);
   return missed;
 }

@@ -18,7 +18,12 @@ class AskingGraph final : public GraphView {
   std::optional<Profile> profile(AccountKey account) override;
   bool profiles(std::span<const AccountKey> accounts, std::vector<Profile>& out) override;
   std::optional<Neighbours> neighbours(AccountKey account) override;
-  std::optional<AccountKey> draw(std::uint64_t number) override { return fetcher_.draw(number); }
+  std::optional<AccountKey> draw(std::uint64_t number) override { return fetcher_.draws().at(number); }
+  DrawTally draw_tally() const override { return fetcher_.draws().tally(); }
+  std::optional<std::uint64_t> register_size() override { return fetcher_.positions().size(); }
+  std::optional<std::vector<AccountKey>> entries(const RegisterBlock& block) override {
+    return fetcher_.positions().entries(block);
+  }
   void release() override { cached_.release(); }
 
   // Fetches what has been noted, and returns how many profiles and lists that was, repeats aside. Throws Halt.

@@ -4,9 +4,12 @@
 
 #include "base/errors.hpp"
 #include "daemon/crawl/fixed_settings.hpp"
+#include "daemon/crawl/register_trial.hpp"
 #include "daemon/crawl/seeding.hpp"
 #include "daemon/io/log.hpp"
 #include "sampling/diagnostics/precision.hpp"
+#include "sampling/walks/methods.hpp"
+#include "storage/schema/views.hpp"
 #include "storage/walk/checkpoint.hpp"
 #include "storage/walk/stored_walk.hpp"
 
@@ -31,6 +34,7 @@ constexpr std::int64_t work_between_attentions = 20'000;
 Crawl::Crawl(CrawlFile& file, World& world, const Config& config, NetworkSetup setup, Hooks hooks)
     : file_(file),
       world_(world),
+      config_(config),
       setup_(std::move(setup)),
       hooks_(std::move(hooks)),
       record_(settle_record(file, config, setup_, world.now().wall)),
@@ -71,11 +75,19 @@ CrawlStatus Crawl::run() {
   }
 }
 
-void Crawl::walk() {
-  if (!driver_.has_started()) {
-    fetcher_.set_phase("seeds");
-    driver_.start(Seeder(fetcher_, loop_).find_starts(record_.plan, setup_.seeds));
+void Crawl::begin() {
+  if (is_survey(record_.plan.method)) {
+    fetcher_.set_phase("survey");
+    try_register(fetcher_, loop_, config_, setup_, record_, world_.now().wall);
+    logbook_.put_record(record_);
+    loop_.commit([this] { create_views(file_.db); });
   }
+  fetcher_.set_phase("seeds");
+  driver_.start(Seeder(fetcher_, loop_).find_starts(record_.plan, setup_.seeds));
+}
+
+void Crawl::walk() {
+  if (!driver_.has_started()) begin();
   for (std::int64_t attended_at = 0;;) {
     if (fetcher_.budget().precision && driver_.rounds() >= next_review_) review_precision();
     driver_.take_round();
@@ -107,7 +119,8 @@ bool Crawl::checkpoint_is_due() const {
 }
 
 void Crawl::checkpoint() {
-  if (driver_.trace().visits.empty()) return;
+  // Until there is a visit the plan may still change, so nothing may rest on it.
+  if (driver_.rounds() == 0 || (driver_.trace().visits.empty() && driver_.trace().survey.empty())) return;
   driver_.enter_hits();
   loop_.commit([this] {
     append_trace(file_.db, driver_.trace());

@@ -32,6 +32,7 @@ class Crawl {
   const Plan& plan() const { return record_.plan; }
 
  private:
+  void begin();
   [[noreturn]] void walk();
   void attend();
   void review_precision();
@@ -43,6 +44,7 @@ class Crawl {
 
   CrawlFile& file_;
   World& world_;
+  const Config& config_;
   NetworkSetup setup_;
   Hooks hooks_;
   CrawlRecord record_;

@@ -68,9 +68,9 @@ void refuse_other_choices(const Plan& plan, const Config& config, std::string_vi
     if (!given) return;
     refuse_changes({{key, fmt::to_string(chosen)}}, {{key, fmt::to_string(*given)}}, config, config.database, fix);
   };
-  check("walk.walkers", plan.walkers, config.walk.walkers);
+  if (!is_survey(plan.method)) check("walk.walkers", plan.walkers, config.walk.walkers);
   check("walk.max_degree", plan.max_degree, config.walk.max_degree);
-  check("walk.burn_in", plan.burn_in, config.walk.burn_in);
+  if (!is_survey(plan.method)) check("walk.burn_in", plan.burn_in, config.walk.burn_in);
   check("walk.random_seed", plan.random_seed, config.random_seed);
 }
 
@@ -81,6 +81,19 @@ std::uint64_t fresh_random_seed() {
 }
 
 }  // namespace
+
+void plan_crawl(CrawlRecord& record, const Config& config, const NetworkSetup& setup, const Traits& traits,
+                WallTime now) {
+  Circumstances circumstances{.costs = setup.costs,
+                              .budget = config.budget,
+                              .seeds = setup.seeds.size(),
+                              .random_seed = record.plan.random_seed};
+  if (config.budget.until) circumstances.time_allowed = std::max(*config.budget.until - now, Duration{0});
+  record.plan = make_plan(config.walk, circumstances);
+  record.plan.uniform_starts &= traits.draws != Draws::seeds_only;
+  const NetworkInfo& network = network_named(config.network.api);
+  record.population = descriptor_of(record.plan.method).follows_ties ? network.population : network.everyone;
+}
 
 CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSetup& setup, WallTime now) {
   SQLite::Database& db = file.db;
@@ -99,19 +112,18 @@ CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSe
   if (old && count_visits(db) > 0) {
     const std::string fix = fmt::format("set it back, or start a crawl in another `database` with --reuse {}",
                                         config.database.filename().string());
+    if (!descriptor_of(record.plan.method).follows_ties) settings.erase("walk.seeds");
+    // What `auto` chose may be named.
+    if (config.walk.method == record.plan.method) settings.erase("walk.method");
     refuse_changes(before, settings, config, config.database, fix);
     refuse_other_choices(record.plan, config, fix);
     check_same_api(record.plan, setup.adapter->traits());
   } else {
     if (old && before.at("walk.seeds") != settings.at("walk.seeds")) file.drop_seeds();
-    Circumstances circumstances{.costs = setup.costs, .budget = config.budget, .seeds = setup.seeds.size()};
-    circumstances.random_seed = config.random_seed.value_or(old ? old->plan.random_seed : fresh_random_seed());
-    if (config.budget.until) circumstances.time_allowed = std::max(*config.budget.until - now, Duration{0});
-    record.plan = make_plan(config.walk, circumstances);
-    record.plan.uniform_starts &= setup.adapter->traits().draws != Draws::seeds_only;
+    record.plan.random_seed = config.random_seed.value_or(old ? old->plan.random_seed : fresh_random_seed());
+    plan_crawl(record, config, setup, setup.adapter->traits(), now);
     record.api = config.network.api;
     record.simulated = config.mock.has_value();
-    record.population = network_named(record.api).population;
     record.fields = config.network.fields;
     record.settings = nlohmann::json(settings).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }

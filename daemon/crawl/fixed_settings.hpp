@@ -6,6 +6,10 @@
 
 namespace saunter {
 
+// Sets the plan, with the random seed that it has, and the sentence on the population.
+void plan_crawl(CrawlRecord& record, const Config& config, const NetworkSetup& setup, const Traits& traits,
+                WallTime now);
+
 // Stores what this crawl is, or holds the config to what is stored: the network once anything is cached, and the walk
 // once it has begun. Throws UsageError, naming the setting that may not change.
 CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSetup& setup, WallTime now);

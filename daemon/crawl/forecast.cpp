@@ -40,31 +40,17 @@ double times_affordable(const Spending& spent, const ForecastBasis& basis) {
 double growth_of(const PilotResult& pilot, const ForecastBasis& basis) {
   double growth = times_affordable(pilot.spent, basis);
   if (basis.budget.steps) {
-    growth = std::min(growth, static_cast<double>(*basis.budget.steps + 1) / static_cast<double>(pilot.rounds));
+    growth = std::min(growth, static_cast<double>(*basis.budget.steps + 1) / static_cast<double>(pilot.steps + 1));
   }
   const auto precision = precision_of(*pilot.mean_followers);
   if (basis.budget.precision && precision) growth = std::min(growth, std::pow(*precision / *basis.budget.precision, 2));
+  if (pilot.share_of_register) growth = std::min(growth, 1 / *pilot.share_of_register);
   return std::max(growth, 1.0);
 }
 
 std::int64_t scaled(std::int64_t value, double factor) { return std::llround(static_cast<double>(value) * factor); }
 
 std::string megabytes_text(std::int64_t bytes) { return count_text(bytes / 1'000'000 + 1) + " MB"; }
-
-std::optional<Paragraph> advice_on_draws(const PilotResult& pilot, const ForecastBasis& basis, double growth) {
-  if (pilot.draws == 0) return std::nullopt;
-  const double times = std::min(times_affordable(pilot.spent_on_draws, basis),
-                                growth * static_cast<double>(pilot.spent.requests) /
-                                    static_cast<double>(std::max<std::int64_t>(pilot.spent_on_draws.requests, 1)));
-  const std::int64_t draws = scaled(pilot.draws, times);
-  const std::int64_t worth = std::llround(pilot.mean_followers->ess * growth);
-  if (draws <= worth) return std::nullopt;
-  return Paragraph{fmt::format(
-      "Uniform draws would serve better: this budget buys about {} of them, and for mean followers the walk is worth "
-      "about {}. Set walk.method = \"uniform\", unless you need the follows among the accounts. Draws also count "
-      "accounts without any follow.",
-      count_text(draws), count_text(worth))};
-}
 
 }  // namespace
 
@@ -77,7 +63,9 @@ std::vector<Block> forecast_blocks(const PilotResult& pilot, const ForecastBasis
         Paragraph{"The pilot got too few steps for a forecast. Raise --pilot; if a tenth of the budget of records or "
                   "money is what ended it, that budget is too small for a verdict."}};
   }
-  const Forecast forecast = forecast_precision(*pilot.mean_followers, static_cast<std::size_t>(pilot.rounds), growth);
+  const double drawn = pilot.share_of_register.value_or(0);
+  const Forecast forecast =
+      forecast_precision(*pilot.mean_followers, static_cast<std::size_t>(pilot.rounds), growth, drawn);
   const std::int64_t requests = scaled(pilot.spent.requests, growth);
   const std::int64_t bytes = scaled(basis.database_bytes, growth * finished_size_over_cache);
   const auto percent = [](std::optional<double> share) {
@@ -86,7 +74,8 @@ std::vector<Block> forecast_blocks(const PilotResult& pilot, const ForecastBasis
   std::vector<Block> blocks{Table{
       .head = {"", "So far", "Whole budget"},
       .rows = {
-          {"Steps a walker", count_text(pilot.rounds - 1), count_text(scaled(pilot.rounds, growth) - 1)},
+          {pilot.share_of_register ? "Accounts drawn" : "Steps a walker", count_text(pilot.rounds - 1),
+           count_text(scaled(pilot.rounds, growth) - 1)},
           {"Requests", count_text(pilot.spent.requests), count_text(requests)},
           {"Records", count_text(pilot.spent.records), count_text(scaled(pilot.spent.records, growth))},
           {"Money", money_text(pilot.spent.money),
@@ -94,6 +83,14 @@ std::vector<Block> forecast_blocks(const PilotResult& pilot, const ForecastBasis
           {"Time", "", duration_text(Duration{scaled(requests, 1000 * seconds_for_a_request(basis))})},
           {"Disk", megabytes_text(basis.database_bytes), megabytes_text(bytes)},
           {"Precision of mean followers", percent(precision_of(*pilot.mean_followers)), percent(forecast.precision)}}}};
+  if (drawn * growth > 1 - 1e-9) {
+    blocks.emplace_back(Paragraph{"The budget is enough to read the whole register, and the survey will end there."});
+  } else if (drawn > 0) {
+    blocks.emplace_back(
+        Paragraph{fmt::format("That is {:.2g}% of the register. The precision will probably be better, since a larger "
+                              "survey also finds more of the large accounts.",
+                              100 * drawn * growth)});
+  }
   if (pilot.rounds < rounds_for_a_fair_forecast) {
     blocks.emplace_back(
         Paragraph{"This rests on so few steps that it can be off severalfold. A larger --pilot costs nothing extra, "
@@ -107,7 +104,11 @@ std::vector<Block> forecast_blocks(const PilotResult& pilot, const ForecastBasis
     blocks.emplace_back(Paragraph{
         fmt::format("The disk has only {} free; make room, or move `database`.", megabytes_text(basis.free_bytes))});
   }
-  if (const auto advice = advice_on_draws(pilot, basis, growth)) blocks.emplace_back(*advice);
+  if (basis.costs.register_costs.exists() && !pilot.share_of_register) {
+    blocks.emplace_back(Paragraph{
+        "This network has a register, and where that can be read, walk.method = \"survey\" describes every account "
+        "with far less error. Keep this method if you need the follows among the accounts."});
+  }
   return blocks;
 }
 

@@ -19,26 +19,6 @@ Budget pilot_budget(Budget budget, const Spending& spent, std::int64_t requests)
   return budget;
 }
 
-void price_draws(Fetcher& fetcher, FetchLoop& loop, std::int64_t requests, PilotResult& result) {
-  AskingGraph graph(fetcher, loop);
-  const auto cached_draws = [&] {
-    std::uint64_t count = 0;
-    while (graph.draw(count)) ++count;
-    return count;
-  };
-  // The first also pays for finding the top of the id space.
-  graph.insist([&] { return graph.draw(0); });
-  const std::uint64_t first = cached_draws();
-  const Spending before = fetcher.spent();
-  graph.insist([&] { return graph.draw(first + std::clamp<std::uint64_t>(requests / 20, 1, 20)); });
-  result.draws = static_cast<std::int64_t>(cached_draws() - first);
-  const Spending& after = fetcher.spent();
-  result.spent_on_draws = {.queries = after.queries - before.queries,
-                           .requests = after.requests - before.requests,
-                           .records = after.records - before.records,
-                           .money = after.money - before.money};
-}
-
 std::optional<Estimate> mean_followers_of(const Plan& plan, const Trace& trace, Fetcher& fetcher) {
   const Sample sample = weigh(plan, trace, fetcher.graph(), Wanted::weights);
   const WeightedRows& rows = sample.rows;
@@ -58,13 +38,6 @@ PilotResult run_pilot(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, std::
   PilotResult result;
   WalkDriver driver(fetcher, loop, plan, nullptr, "pilot");
   try {
-    try {
-      const bool can_draw = fetcher.traits().draws == Draws::by_default;
-      if (can_draw && descriptor_of(plan.method).follows_ties) price_draws(fetcher, loop, requests, result);
-    } catch (const UsageError&) {
-      // Ids drawn at random find nobody, which matters only if the starts have to be drawn.
-      if (seeds.empty()) throw;
-    }
     driver.start(Seeder(fetcher, loop).find_starts(plan, seeds));
     while (true) {
       driver.take_round();
@@ -76,7 +49,9 @@ PilotResult run_pilot(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, std::
   }
   result.spent = fetcher.spent();
   result.rounds = driver.rounds();
+  result.steps = driver.steps();
   result.exhausted = driver.exhausted();
+  if (is_survey(plan.method)) result.share_of_register = share_of_register(driver.trace().survey.blocks);
   result.mean_followers = mean_followers_of(plan, driver.trace(), fetcher);
   return result;
 }

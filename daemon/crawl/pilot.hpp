@@ -11,11 +11,10 @@ namespace saunter {
 struct PilotResult {
   Spending spent;  // on this database so far, since the pilot's walk also rests on what was cached before
   std::int64_t rounds = 0;
+  std::int64_t steps = 0;
+  std::optional<double> share_of_register;  // that a survey has drawn
   bool exhausted = false;
   std::optional<Estimate> mean_followers;
-  // Some uniform draws, where they cover the whole network, and what they cost.
-  std::int64_t draws = 0;
-  Spending spent_on_draws;
 };
 
 // Takes the first steps of the crawl's own walk, for at most this many requests and a tenth of any budget of records

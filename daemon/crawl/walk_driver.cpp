@@ -1,5 +1,7 @@
 #include "daemon/crawl/walk_driver.hpp"
 
+#include "sampling/walks/methods.hpp"
+
 namespace saunter {
 
 WalkDriver::WalkDriver(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, Shelf* shelf, std::string phase)
@@ -13,12 +15,15 @@ WalkDriver::WalkDriver(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, Shel
 
 void WalkDriver::start(std::vector<AccountKey> starts) {
   starts_ = std::move(starts);
+  round_.resize(plan_.walkers);
+  trace_ = {plan_.walkers};
   walk_ = make_walk(plan_, starts_, shelf_);
 }
 
 void WalkDriver::take_round() {
   const auto& step_budget = fetcher_.budget().steps;
-  if (step_budget && rounds_ > *step_budget) throw Halt(CrawlStatus::State::finished, "budget.steps is reached");
+  if (step_budget && walk_->steps_after(rounds_) >= *step_budget)
+    throw Halt(CrawlStatus::State::finished, "budget.steps is reached");
   if (exhausted() && !step_budget) throw Halt(CrawlStatus::State::finished, exhaustion_);
   exhaustion_.clear();
   const std::string phase{phase_.empty() ? walk_->phase() : phase_};
@@ -26,13 +31,14 @@ void WalkDriver::take_round() {
 
   AskingGraph::LookUps missed;
   bool fetched = false;
+  Progress progress = Progress::waiting;
   while (true) {
     graph_.release();
     graph_.take_look_ups();
-    const Progress progress = walk_->advance(graph_, round_);
-    if (progress == Progress::stepped) break;
+    progress = walk_->advance(graph_, round_);
+    if (progress == Progress::stepped || progress == Progress::prepared) break;
     if (progress == Progress::exhausted) {
-      exhaustion_ = "nothing reachable is left to fetch";
+      exhaustion_ = is_survey(plan_.method) ? "the whole register has been read" : "nothing reachable is left to fetch";
       throw Halt(CrawlStatus::State::finished, exhaustion_);
     }
     const auto [profiles, lists] = graph_.fetch_missing();
@@ -40,14 +46,18 @@ void WalkDriver::take_round() {
     fetched = true;
   }
 
+  walk_->hand_over(trace_);
+  const auto look_ups = graph_.take_look_ups();
+  // A survey rereads what it has just fetched, which spares no request.
+  if (!is_survey(plan_.method)) {
+    auto& hits = hits_[phase];
+    hits.profiles += std::max<std::int64_t>(look_ups.profiles - missed.profiles, 0);
+    hits.lists += std::max<std::int64_t>(look_ups.lists - missed.lists, 0);
+  }
+  work_ += look_ups.profiles + look_ups.lists + plan_.walkers;
+  if (progress == Progress::prepared) return;
   ++rounds_;
   trace_.visits.insert(trace_.visits.end(), round_.begin(), round_.end());
-  walk_->hand_over(trace_.tours);
-  const auto look_ups = graph_.take_look_ups();
-  auto& hits = hits_[phase];
-  hits.profiles += std::max<std::int64_t>(look_ups.profiles - missed.profiles, 0);
-  hits.lists += std::max<std::int64_t>(look_ups.lists - missed.lists, 0);
-  work_ += look_ups.profiles + look_ups.lists + plan_.walkers;
   if (!step_budget) exhaustion_ = novelty_.after_round(round_, fetched, starts_, fetcher_.graph()).value_or("");
 }
 

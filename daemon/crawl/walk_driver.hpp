@@ -13,16 +13,16 @@ namespace saunter {
 // Takes a walk forward through the cache, fetching what it waits for. The visits pile up until they are taken.
 class WalkDriver {
  public:
-  // A `phase` that is given stands for all of the walk's own.
+  // The plan may change until `start`. A `phase` that is given stands for all of the walk's own.
   WalkDriver(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, Shelf* shelf, std::string phase = {});
 
   void start(std::vector<AccountKey> starts);
   bool has_started() const { return walk_ != nullptr; }
-  // Takes one round, or ends the crawl. Throws Halt.
+  // Takes one round or prepares for it, or ends the crawl. Throws Halt.
   void take_round();
 
   std::int64_t rounds() const { return rounds_; }
-  std::int64_t steps() const { return std::max<std::int64_t>(rounds_ - 1, 0); }
+  std::int64_t steps() const { return walk_ ? std::max<std::int64_t>(walk_->steps_after(rounds_), 0) : 0; }
   bool exhausted() const { return !exhaustion_.empty(); }
   // Look-ups since the visits were last taken: a measure of the work that a crash would repeat.
   std::int64_t work() const { return work_; }
@@ -35,7 +35,7 @@ class WalkDriver {
 
  private:
   Fetcher& fetcher_;
-  Plan plan_;
+  const Plan& plan_;
   Shelf* shelf_;
   std::string phase_;
   AskingGraph graph_;

@@ -18,34 +18,23 @@ constexpr std::uint64_t most_misses_in_a_row = 1'000'000;
 
 }  // namespace
 
-DrawSequence::DrawSequence(ResponseCache& cache, std::vector<IdRange> ranges, std::uint64_t seed)
-    : cache_(cache), seed_(seed), ranges_(std::move(ranges)) {
-  for (const IdRange& range : ranges_) positions_ += range.last - range.first + 1;
-}
-
-bool DrawSequence::knows_ranges() {
-  if (const auto top = cache_.top_position(); top && ranges_.empty()) {
-    ranges_ = {{0, *top}};
-    positions_ = *top + 1;
-  }
-  return !ranges_.empty();
+bool DrawSequence::knows_size() {
+  if (size_ == 0) size_ = positions_.size().value_or(0);
+  return size_ > 0;
 }
 
 std::uint64_t DrawSequence::position_of(std::uint64_t attempt) const {
-  std::uint64_t offset = Rng(seed_, draw_stream, attempt).below(positions_);
-  auto range = ranges_.begin();
-  for (; offset > range->last - range->first; ++range) offset -= range->last - range->first + 1;
-  return range->first + offset;
+  return Rng(seed_, draw_stream, attempt).below(size_);
 }
 
 std::optional<AccountKey> DrawSequence::at(std::uint64_t number) {
   const std::uint64_t give_up_at = attempts_ + number + most_misses_in_a_row;
-  for (; drawn_.size() <= number && knows_ranges(); ++attempts_) {
+  for (; drawn_.size() <= number && knows_size(); ++attempts_) {
     if (drawn_.empty() && attempts_ > give_up_at) break;
-    const auto probe = cache_.probed(position_of(attempts_));
+    const auto probe = positions_.known_at(position_of(attempts_));
     if (!probe) break;
     if (*probe == no_account) continue;
-    const auto profile = cache_.graph().profile(*probe);
+    const auto profile = graph_.profile(*probe);
     if (!profile) break;
     if (profile->counted) drawn_.push_back(*probe);
   }
@@ -55,17 +44,17 @@ std::optional<AccountKey> DrawSequence::at(std::uint64_t number) {
 }
 
 void DrawSequence::refuse_barren_ranges(const Traits& traits) const {
-  if (!drawn_.empty() || attempts_ < std::max<std::uint64_t>(500, 50 * traits.probe_batch)) return;
+  if (!drawn_.empty() || attempts_ < std::max<std::uint64_t>(500, 50 * traits.costs.probe_batch)) return;
   throw UsageError(fmt::format(
       "none of {} ids drawn at random belongs to an account; give walk.seeds, or set walk.id_ranges to where the "
       "network's ids are",
-      count_text(static_cast<std::int64_t>(std::min<std::uint64_t>(attempts_, cache_.probes())))));
+      count_text(static_cast<std::int64_t>(std::min(attempts_, size_)))));
 }
 
-DrawSequence::Wants DrawSequence::wants(const Traits& traits, const Ledger& ledger) {
+std::vector<AccountKey> DrawSequence::look_ahead(const Traits& traits, const Ledger& ledger) {
   if (wanted_ <= drawn_.size()) return {};
   const std::uint64_t lacking = std::exchange(wanted_, 0) - drawn_.size();
-  if (!knows_ranges()) return {.extent = true};
+  if (!knows_size()) return {};
   refuse_barren_ranges(traits);
 
   // Draws beyond those that starts could need go on for long, so they are made ahead, to fill the look-ups' batches.
@@ -73,25 +62,27 @@ DrawSequence::Wants DrawSequence::wants(const Traits& traits, const Ledger& ledg
   const std::uint64_t ahead = std::max<std::uint64_t>(lacking, ongoing ? 2 * traits.costs.batch_size : 0);
   // The rest of a batch is free, unless every id or every account found counts against a budget.
   const bool frugal = !ongoing && (ledger.records_matter() || ledger.budget.queries);
-  const std::uint64_t batch = frugal ? 1 : traits.probe_batch;
-  const std::uint64_t most_at_once = std::max(ahead, std::uint64_t{traits.probe_batch} * traits.max_parallel);
+  const std::uint64_t batch = frugal ? 1 : traits.costs.probe_batch;
+  const std::uint64_t most_at_once = std::max(ahead, std::uint64_t{traits.costs.probe_batch} * traits.max_parallel);
   const std::uint64_t expected = std::min(ahead * (attempts_ + 1) / (drawn_.size() + 1), most_at_once);
   const std::uint64_t tries = (std::max<std::uint64_t>(expected, 1) + batch - 1) / batch * batch;
   boost::unordered_flat_set<std::uint64_t> chosen;
-  Wants wanted;
+  std::vector<std::uint64_t> untried;
+  std::vector<AccountKey> profiles;
   // Positions that have been tried before leave room in the last batch.
   for (std::uint64_t tried = 0; tried < tries || (chosen.size() % batch != 0 && tried < 20 * tries); ++tried) {
     const std::uint64_t position = position_of(attempts_ + tried);
-    const auto probe = cache_.probed(position);
+    const auto probe = positions_.known_at(position);
     if (!probe) {
-      if (chosen.insert(position).second) wanted.positions.push_back(position);
-    } else if (*probe != no_account && !cache_.graph().profile(*probe)) {
-      wanted.profiles.push_back(*probe);
+      if (chosen.insert(position).second) untried.push_back(position);
+    } else if (*probe != no_account && !graph_.profile(*probe)) {
+      profiles.push_back(*probe);
     }
   }
   // Those already found may be enough.
-  if (!wanted.profiles.empty()) wanted.positions.clear();
-  return wanted;
+  if (!profiles.empty()) return profiles;
+  for (const std::uint64_t position : untried) positions_.entries({position, 1});
+  return {};
 }
 
 }  // namespace saunter

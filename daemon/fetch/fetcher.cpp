@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "daemon/io/log.hpp"
+#include "sampling/walks/methods.hpp"
 
 namespace saunter {
 namespace {
@@ -25,13 +26,24 @@ Fetcher::Fetcher(CrawlFile& file, Logbook& logbook, World& world, const Config& 
              std::move(setup.adapter),
              {file.db, plan.max_degree},
              {logbook, setup.costs.price_per_record, config.budget}},
-      draws_(state_.cache, setup.id_ranges, plan.random_seed),
+      id_ranges_(setup.id_ranges),
+      positions_(state_.cache, false, {}),
+      draws_(graph(), positions_, plan.random_seed),
       scheduler_(state_, {config.network.max_parallel, most_failures}),
       last_reply_at_(world.now().wall) {
+  follow(plan);
   state_.quota.restore(logbook.saved_quota(), world.now(), world.clock_name());
   state_.cache.exclude(setup.excluded_ids, setup.excluded_handles);
   // A simulated clock would race ahead while the lock is held in real time.
   if (!config.mock) file.db.setBusyTimeout(lock_wait_ms);
+}
+
+void Fetcher::follow(const Plan& plan) {
+  const bool in_runs = reads_register(plan) && traits().costs.register_costs.kind != RegisterCosts::Kind::probed;
+  positions_ = {state_.cache, in_runs, id_ranges_};
+  state_.surveys = is_survey(plan.method);
+  graph().set_max_degree(plan.max_degree);
+  scheduler_.start_over();
 }
 
 std::optional<AccountKey> Fetcher::seed(std::uint64_t place, const Reference& seed) {

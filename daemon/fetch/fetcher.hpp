@@ -37,14 +37,17 @@ class Fetcher {
   StoredAccount account(AccountKey account) { return state_.cache.account(account); }
   std::optional<ListState> list(AccountKey owner, Direction direction) { return state_.cache.list(owner, direction); }
   std::optional<AccountKey> seed(std::uint64_t place, const Reference& seed);
-  std::optional<AccountKey> draw(std::uint64_t number) { return draws_.at(number); }
-  DrawSequence::Wants wanted_for_draws() { return draws_.wants(traits(), state_.ledger); }
+  PositionMap& positions() { return positions_; }
+  DrawSequence& draws() { return draws_; }
+  std::vector<AccountKey> look_ahead_for_draws() { return draws_.look_ahead(traits(), state_.ledger); }
   // Has the next run fetch it anew.
   void drop_account(AccountKey account) { state_.cache.drop_account(account); }
 
   const Traits& traits() const { return state_.traits(); }
   const Budget& budget() const { return state_.ledger.budget; }
   const Spending& spent() const { return logbook_.spent(); }
+  // Before anything is drawn. It lifts a halt.
+  void follow(const Plan& plan);
   void set_adapter(std::unique_ptr<Adapter> adapter) { state_.adapter = std::move(adapter); }
   void set_budget(const Budget& budget) { state_.ledger.budget = budget; }
   void set_phase(std::string_view phase) { state_.ledger.phase = phase; }
@@ -70,6 +73,8 @@ class Fetcher {
   World& world_;
   const Config& config_;
   FetchState state_;
+  std::vector<IdRange> id_ranges_;
+  PositionMap positions_;
   DrawSequence draws_;
   Scheduler scheduler_;
   bool commit_failed_ = false;

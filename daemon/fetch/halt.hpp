@@ -12,6 +12,7 @@ struct Halt : std::runtime_error {
   Halt(CrawlStatus::State end, const std::string& reason) : runtime_error(reason), state(end) {}
 
   CrawlStatus::State state;
+  bool is_closed_register = false;  // the server refused a question about positions
 };
 
 }  // namespace saunter

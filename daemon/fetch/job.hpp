@@ -19,6 +19,7 @@ struct FetchState {
   std::unique_ptr<Adapter> adapter;
   ResponseCache cache;
   Ledger ledger;
+  bool surveys = false;
 
   const Traits& traits() const { return adapter->traits(); }
 };

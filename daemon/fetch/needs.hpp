@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "adapters/adapter.hpp"
+#include "adapters/question.hpp"
+#include "sampling/graph/graph_view.hpp"
 
 namespace saunter {
 
@@ -18,7 +20,8 @@ using Need = std::function<void(JobList&)>;
 Need need_profiles(std::vector<AccountKey> accounts);
 Need need_seeds(std::vector<std::pair<std::uint64_t, Reference>> seeds);  // each with its place
 Need need_positions(std::vector<std::uint64_t> positions);
-Need need_extent();
+Need need_runs(std::vector<RegisterBlock> runs);  // of the register
+Need need_extent(Extent of);
 Need need_lists(std::vector<AccountKey> owners);
 Need need_first_page(AccountKey owner, Direction direction);
 // One request to each route, for something that is cached already.

@@ -50,6 +50,7 @@ AdapterSettings adapter_settings(const Config& config, const NetworkInfo& networ
   }
   AdapterSettings settings{.url = given.url,
                            .relay_url = given.relay_url,
+                           .directory_url = given.directory_url,
                            .token = given.token,
                            .login = given.login,
                            .session = saved_login(config),
@@ -73,6 +74,10 @@ Reference reference_to(const NamedAccount& named, const Adapter& adapter) {
 
 void check_draws(const Config& config, const NetworkSetup& setup, const NetworkInfo& network) {
   const Draws draws = setup.adapter->traits().draws;
+  if (is_survey(config.walk.method) && !setup.costs.register_costs.exists()) {
+    throw UsageError(fmt::format("{}: {} has no register to survey; choose a walk, such as \"auto\"",
+                                 config.origin("walk.method"), network.title));
+  }
   if (!descriptor_of(config.walk.method).follows_ties && draws == Draws::seeds_only) {
     throw UsageError(fmt::format("{}: {} offers no uniform draws; choose a walk, such as \"auto\"",
                                  config.origin("walk.method"), network.title));

@@ -179,10 +179,12 @@ void Quota::restore(const std::string& saved, Now now, const std::string& clock_
   std::string name;
   std::int64_t steady = 0, wall = 0;
   std::size_t count = 0;
-  if (!(fields >> name >> steady >> wall >> count) || count != meters_.size()) return;
+  if (!(fields >> name >> steady >> wall >> count) || count > meters_.size()) return;
   const Duration since = name == clock_name ? now.steady - SteadyTime{Duration{steady}}
                                             : std::max(now.wall - WallTime{Duration{wall}}, Duration{0});
-  for (Meter& meter : meters_) {
+  for (std::size_t index = 0; index < count; ++index) {
+    // A later release may have added buckets.
+    Meter& meter = index + 1 < count ? meters_[index] : meters_.back();
     std::int64_t limit = 0, left = 0, ends_in = 0, paused_for = 0;
     fields >> limit >> left >> ends_in >> paused_for >> meter.pauses;
     meter.paused_until = now.steady + Duration{paused_for} - since;

@@ -46,6 +46,11 @@ class Scheduler {
 
   // From then on nothing is dispatched. The first reason stands.
   void halt(CrawlStatus::State state, const std::string& reason);
+  // Drops the halt and all jobs. Nothing may be in flight.
+  void start_over() {
+    halt_.reset();
+    waiting_.clear();
+  }
   const std::optional<Halt>& halted() const { return halt_; }
   std::optional<std::string> take_session() { return std::exchange(session_, std::nullopt); }
 

@@ -70,7 +70,10 @@ void Scheduler::read_reply(Flight& flight, const Arrival& arrival, Now now) {
     return ask_again(flight, arrival.ticket, most_requests_for_a_question, now);
   }
   if (const auto* stop = std::get_if<Stop>(&reading.outcome)) {
-    return halt(stop->needs_person ? CrawlStatus::State::needs_person : CrawlStatus::State::failed, stop->reason);
+    if (halt_) return;
+    halt(stop->needs_person ? CrawlStatus::State::needs_person : CrawlStatus::State::failed, stop->reason);
+    halt_->is_closed_register = job.question.is<Probe, ReadRegister, Extent>() && arrival.response.status != 401;
+    return;
   }
   if (const auto* limited = std::get_if<Limited>(&reading.outcome)) {
     log_warning(fmt::format("{}: {}", flight.call.endpoint, limited->reason));

@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "daemon/crawl/fixed_settings.hpp"
 #include "daemon/crawl/forecast.hpp"
+#include "daemon/crawl/register_trial.hpp"
 #include "daemon/crawl/seeding.hpp"
 #include "daemon/io/real_clock.hpp"
 #include "daemon/io/signals.hpp"
@@ -36,11 +37,17 @@ AccountKey account_to_try(Fetcher& fetcher, FetchLoop& loop, std::span<const See
   }
 }
 
-void check_network(Fetcher& fetcher, FetchLoop& loop, std::span<const Seed> seeds, const Passed& passed) {
+void check_network(Fetcher& fetcher, FetchLoop& loop, const Config& config, CrawlSite& site, CrawlRecord& record,
+                   const Passed& passed) {
   fetcher.set_phase("check");
   const Spending before = fetcher.spent();
-  const AccountKey account = account_to_try(fetcher, loop, seeds, passed);
-  Seeder(fetcher, loop).prove_lists_readable(account);
+  auto account = try_register(fetcher, loop, config, site.setup, record, site.world->now().wall);
+  if (is_survey(record.plan.method)) {
+    passed("register", "it can be read, so the survey needs no seeds");
+  } else {
+    account = account_to_try(fetcher, loop, site.setup.seeds, passed);
+  }
+  if (account) Seeder(fetcher, loop).prove_lists_readable(*account);
   // The cache proves nothing about today's token.
   if (fetcher.spent().requests == before.requests) {
     loop.fetch({need_profile_canary(), need_list_canaries()});
@@ -71,9 +78,10 @@ Document forecast_from_pilot(CrawlSite& site, Fetcher& fetcher, FetchLoop& loop,
 
 std::optional<Document> check_crawl(CrawlSite& site, const Config& config, std::optional<std::uint64_t> pilot,
                                     const Passed& passed) {
-  const CrawlRecord record = settle_record(*site.file, config, site.setup, site.world->now().wall);
+  CrawlRecord record = settle_record(*site.file, config, site.setup, site.world->now().wall);
   passed("config",
-         fmt::format("{} on {}, with {} walkers", name_of(record.plan.method), record.api, record.plan.walkers));
+         fmt::format("{} on {}{}", name_of(record.plan.method), record.api,
+                     is_survey(record.plan.method) ? "" : fmt::format(", with {} walkers", record.plan.walkers)));
   const std::int64_t free_bytes = free_bytes_beside(config.database);
   if (free_bytes < least_free_bytes)
     throw NeedsPerson("the database's disk is almost full; make room, or move `database`");
@@ -90,7 +98,7 @@ std::optional<Document> check_crawl(CrawlSite& site, const Config& config, std::
     announcer.announce(fmt::format("{} requests{}{}", fetcher.spent().requests, reason.empty() ? "" : "; ", reason),
                        real_now().steady);
   });
-  check_network(fetcher, loop, site.setup.seeds, passed);
+  check_network(fetcher, loop, config, site, record, passed);
   std::optional<Document> forecast;
   if (pilot) forecast = forecast_from_pilot(site, fetcher, loop, record, static_cast<std::int64_t>(*pilot));
   if (read_crawl_status(site.file->db).value_or(CrawlStatus{}).state == CrawlStatus::State::finished) site.file->seal();

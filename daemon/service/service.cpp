@@ -46,9 +46,9 @@ class Service {
     crawl_.emplace(*site_.file, *site_.world, config_, std::move(site_.setup),
                    Crawl::Hooks{.attend = [this] { attend(); }, .review = [this] { return review(); }});
     const Plan plan = crawl_->plan();
-    log_info(fmt::format("{} {}: {} on {}, {} walkers, random seed {}", resuming ? "resuming" : "starting",
-                         config_.database.filename().string(), name_of(plan.method), config_.network.api, plan.walkers,
-                         plan.random_seed));
+    log_info(fmt::format("{} {}: {} on {}, {}random seed {}", resuming ? "resuming" : "starting",
+                         config_.database.filename().string(), name_of(plan.method), config_.network.api,
+                         is_survey(plan.method) ? "" : fmt::format("{} walkers, ", plan.walkers), plan.random_seed));
     last_ = crawl_->run();
     crawl_.reset();
     if (last_.state == CrawlStatus::State::finished) {

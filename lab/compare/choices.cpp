@@ -76,6 +76,9 @@ void add_contenders(const Lineup& lineup, Study& study) {
     set_walk_key("method", std::string{parts.empty() ? "" : parts.front()}, "--methods", config);
     assign_all(lineup.settings, "--set", config);
     assign_all(std::span{parts}.subspan(1), "--methods", config);
+    if (is_survey(config.walk.method) && !study.costs.register_costs.exists()) {
+      throw UsageError(fmt::format("the {} API has no register to survey; try --api bluesky", study.api));
+    }
     if (!lineup.sweep.empty() && uses_key(config.walk, study.swept_parameter)) {
       add_swept(name, config, values, study);
     } else {

@@ -100,7 +100,7 @@ const std::vector<Measurement>& Observer::after(std::size_t rounds) {
 
 void Observer::note_spending() {
   const Spending spent = crawl_.spent(rounds_);
-  note(Metric::steps, static_cast<double>(rounds_ - 1));
+  note(Metric::steps, static_cast<double>(crawl_.trace.steps_after(rounds_)));
   note(Metric::queries, static_cast<double>(spent.queries));
   note(Metric::requests, static_cast<double>(spent.requests));
   note(Metric::records, static_cast<double>(spent.records));

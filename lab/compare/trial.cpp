@@ -7,6 +7,7 @@
 #include "base/random.hpp"
 #include "lab/compare/observer.hpp"
 #include "sampling/walks/memory_crawl.hpp"
+#include "sampling/walks/methods.hpp"
 
 namespace saunter::comparison {
 namespace {
@@ -56,7 +57,7 @@ std::vector<Checkpoint> checkpoints_of(const MemoryCrawl& crawl, const Study& st
   const auto add = [&](Along along, auto unit, auto reached) {
     add_checkpoints(crawl, along, unit, budget, static_cast<double>(reached), checkpoints);
   };
-  add(Along::steps, &Budget::steps, crawl.trace.rounds() - 1);
+  add(Along::steps, &Budget::steps, crawl.trace.steps_after(crawl.trace.rounds()));
   add(Along::queries, &Budget::queries, spent.queries);
   if (budget.requests) add(Along::requests, &Budget::requests, spent.requests);
   if (budget.records) add(Along::records, &Budget::records, spent.records);
@@ -72,6 +73,8 @@ Trials::Trials(const Study& study, const Contender& contender, const Truth& trut
     seed_count_ = study.seed_count.value_or(contender.settings.walkers.value_or(Plan{}.walkers));
   }
   plan_ = make_plan(contender.settings, {.costs = study.costs, .budget = study.budget, .seeds = seed_count_});
+  if (reads_register(plan_) && study.costs.register_costs.kind == RegisterCosts::Kind::logged)
+    log_ = sign_up_log(truth.served.graph(), 1);
   if (seed_count_ == 0) return;
   const ServedGraph& served = truth.served;
   for (std::size_t index = 0; index < served.size(); ++index) {
@@ -98,7 +101,8 @@ std::vector<AccountKey> Trials::seeds_for(const Plan& plan) const {
 std::vector<Measurement> Trials::run(std::size_t number) const {
   Plan plan = plan_;
   plan.random_seed = Rng{study_.random_seed, run_stream, number}.next();
-  MemoryGraph graph{truth_.served, {study_.costs, plan.max_degree, plan.random_seed}};
+  MemoryGraph graph{truth_.served,
+                    {study_.costs, plan.max_degree, plan.random_seed, true, log_, plan.draws_from_register}};
   const auto walk = start_in_memory(plan, seeds_for(plan), graph);
   const MemoryCrawl crawl = crawl_in_memory(*walk, plan.walkers, graph, study_.budget);
   if (crawl.trace.visits.empty()) return {};

@@ -24,6 +24,7 @@ class Trials {
   const Study& study_;
   const Truth& truth_;
   Plan plan_;
+  std::vector<LoggedEvent> log_;
   std::size_t seed_count_ = 0;
   std::vector<AccountKey> eligible_seeds_;
 };

@@ -20,12 +20,15 @@ struct CountTally {
   void add(double count, const RowWeight& weight) {
     mean.add(count, weight);
     distribution.add(count, weight);
-    largest = std::max(largest, count);
+    largest = std::max(largest, static_cast<std::int64_t>(count));
+  }
+  Estimate share_from(std::int64_t least, CrawlQuality crawl) const {
+    return distribution.share_between(static_cast<double>(least), no_ceiling, crawl);
   }
 
   MeanEstimator mean;
   QuantileEstimator distribution;
-  double largest = 0;
+  std::int64_t largest = 0;
 };
 
 // The shares of a variable with few values. One with many is free text, and is given up.
@@ -109,8 +112,10 @@ void add_standard_estimates(const CrawlReader& crawl, Findings& findings) {
     rows.push_back({"mean_" + name, tally.mean.result(quality)});
     rows.push_back({"median_" + name, tally.distribution.result(0.5, quality)});
   };
-  const auto share_with_followers = [&](std::int64_t least) {
-    return followers.distribution.share_between(static_cast<double>(least), no_ceiling, quality);
+  const auto add_distribution = [&](std::string_view name, const CountTally& tally) {
+    for (std::int64_t least = 1; least <= tally.largest; least *= 10) {
+      rows.push_back({fmt::format("share_{}_at_least_{}", name, least), tally.share_from(least, quality)});
+    }
   };
   add_counts("followers", followers);
   add_counts("following", following);
@@ -120,16 +125,19 @@ void add_standard_estimates(const CrawlReader& crawl, Findings& findings) {
   rows.push_back({"share_verified", verified.share(quality)});
   rows.push_back({"share_protected", is_protected.share(quality)});
   rows.push_back({"share_not_visitable", is_closed.share(quality)});
-  for (std::int64_t least = 1; static_cast<double>(least) <= followers.largest; least *= 10) {
-    rows.push_back({fmt::format("share_followers_at_least_{}", least), share_with_followers(least)});
-  }
+  const auto top_percent = [](std::span<const WeightedValue> sorted) { return top_share(sorted, 0.01); };
+  rows.push_back({"top_1_percent_follower_share", followers.distribution.concentration(top_percent, quality)});
+  rows.push_back({"gini_followers", followers.distribution.concentration(gini, quality)});
+  add_distribution("followers", followers);
+  add_distribution("following", following);
+  add_distribution("posts", posts);
   years.append_to(rows, quality);
   for (const CategoryTally& field : fields) field.append_to(rows, quality);
   std::erase_if(rows, [](const NamedEstimate& row) { return !std::isfinite(row.estimate.value); });
 
-  for (std::int64_t least = 1; static_cast<double>(least) <= followers.largest; least += 1 + least / 6) {
-    const Estimate share = share_with_followers(least);
-    if (std::isfinite(share.value)) findings.follower_ccdf.push_back({least, share});
+  for (std::int64_t least = 1; least <= followers.largest;
+       least += std::clamp<std::int64_t>(followers.largest - least, 1, 1 + least / 6)) {
+    findings.follower_ccdf.push_back({least, followers.share_from(least, quality)});
   }
 }
 

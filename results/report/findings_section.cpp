@@ -6,9 +6,12 @@
 #include "results/estimates/estimate.hpp"
 #include "results/render/plot.hpp"
 #include "results/report/sections.hpp"
+#include "sampling/walks/methods.hpp"
 
 namespace saunter {
 namespace {
+
+constexpr std::string_view at_least = "_at_least_";
 
 Callout verdict_callout(const ReportSource& source) {
   const Diagnosis& diagnosis = source.weighing.diagnosis;
@@ -21,7 +24,9 @@ Callout verdict_callout(const ReportSource& source) {
         {is_stale ? "The walk has not been weighed; `saunter refresh` does that, also while the crawl runs."
                   : "The crawl has hardly begun. Let it run or, if it has ended, raise its budget and run it again."}};
   }
-  if (diagnosis.verdict == Verdict::converged) {
+  if (diagnosis.verdict == Verdict::converged && is_survey(source.plan().method)) {
+    callout = {Callout::Tone::good, "Converged: the sample is large enough, and the intervals can be relied on."};
+  } else if (diagnosis.verdict == Verdict::converged) {
     callout = {
         Callout::Tone::good,
         "Converged: the walkers agree, and the intervals can be relied on.",
@@ -39,21 +44,25 @@ std::string statistic_title(std::string name) {
   if (equals != std::string::npos)
     return fmt::format("Share with {} \"{}\"", name.substr(6, equals - 6), name.substr(equals + 1));
   if (name == "reciprocity") return "Follows that are returned";
-  if (const std::string_view start = "share_followers_at_least_"; name.starts_with(start)) {
-    const auto least = static_cast<std::int64_t>(parse_whole(name.substr(start.size())).value_or(0));
-    return fmt::format("Share with {} or more followers", count_text(least));
+  if (name == "top_1_percent_follower_share") return "The top 1%'s share of followers";
+  if (name == "gini_followers") return "Gini coefficient of followers";
+  if (const std::size_t middle = name.find(at_least); middle != std::string::npos) {
+    const auto least = static_cast<std::int64_t>(parse_whole(name.substr(middle + at_least.size())).value_or(0));
+    const std::string count = name.substr(6, middle - 6);
+    return fmt::format("Share with {} or more {}", count_text(least), count == "following" ? "followees" : count);
   }
   std::ranges::replace(name, '_', ' ');
   name.front() = static_cast<char>(std::toupper(name.front()));
   return name;
 }
 
-enum class Topic : std::uint8_t { headline, followers, attributes };
+enum class Topic : std::uint8_t { headline, followers, other_counts, attributes };
 
 Topic topic_of(std::string_view statistic) {
   if (statistic.starts_with("share_followers_at_least_")) return Topic::followers;
   const bool is_attribute = statistic.starts_with("share_created_in_") || statistic.find('=') != std::string::npos;
-  return is_attribute ? Topic::attributes : Topic::headline;
+  if (is_attribute) return Topic::attributes;
+  return statistic.find(at_least) == std::string::npos ? Topic::headline : Topic::other_counts;
 }
 
 Table estimates_table(const ReportSource& source, Topic topic) {
@@ -61,7 +70,7 @@ Table estimates_table(const ReportSource& source, Topic topic) {
   for (const auto& [statistic, estimate] : source.estimates) {
     if (topic_of(statistic) != topic) continue;
     auto& cells = table.rows.emplace_back(
-        estimate_cells(estimate, statistic.starts_with("share_") || statistic == "reciprocity"));
+        estimate_cells(estimate, statistic.find("share") != std::string::npos || statistic == "reciprocity"));
     cells.insert(cells.begin(), statistic_title(statistic));
   }
   return table;
@@ -69,8 +78,8 @@ Table estimates_table(const ReportSource& source, Topic topic) {
 
 Figure ccdf_figure(const std::vector<CcdfPoint>& points) {
   Series series;
-  for (const auto& [at_least, share] : points) {
-    series.x.push_back(static_cast<double>(at_least));
+  for (const auto& [followers, share] : points) {
+    series.x.push_back(static_cast<double>(followers));
     series.y.push_back(share.value);
     series.low.push_back(share.low.value_or(share.value));
     series.high.push_back(std::min(1.0, share.high.value_or(share.value)));
@@ -96,6 +105,10 @@ void add_findings(const ReportSource& source, Blocks& blocks) {
   if (Table table = estimates_table(source, Topic::followers); !table.rows.empty()) {
     blocks.emplace_back(Heading{"Followers"});
     if (source.with_figures) blocks.emplace_back(ccdf_figure(read_follower_ccdf(source.crawl.db)));
+    blocks.emplace_back(std::move(table));
+  }
+  if (Table table = estimates_table(source, Topic::other_counts); !table.rows.empty()) {
+    blocks.emplace_back(Heading{"Following and posts"});
     blocks.emplace_back(std::move(table));
   }
 }

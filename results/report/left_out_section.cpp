@@ -31,7 +31,9 @@ std::string reason_not_visited(AccountState state, const Plan& plan) {
 }  // namespace
 
 void add_left_out(const ReportSource& source, Blocks& blocks) {
-  Table table{.head = {"Why they could not be visited", "Accounts", "In the estimates"}};
+  const bool surveys = is_survey(source.plan().method);
+  Table table{.head = {surveys ? "Why they have no profile or no lists" : "Why they could not be visited", "Accounts",
+                       "In the estimates"}};
   std::int64_t unvisited = 0;
   for (const auto& [state, count, weight] : read_closed_accounts(source.crawl)) {
     unvisited += count;
@@ -42,9 +44,13 @@ void add_left_out(const ReportSource& source, Blocks& blocks) {
   if (seen == 0) return;
   blocks.emplace_back(Heading{"Who was left out"});
   blocks.emplace_back(Paragraph{
-      fmt::format("Of the {} accounts that the crawl knows of, {} found to be closed to the walk.", count_text(seen),
-                  unvisited == 0 ? "none was" : count_text(unvisited) + (unvisited == 1 ? " was" : " were"))});
+      fmt::format("Of the {} accounts that the crawl knows of, {} found to be closed to the {}.", count_text(seen),
+                  unvisited == 0 ? "none was" : count_text(unvisited) + (unvisited == 1 ? " was" : " were"),
+                  surveys ? "survey" : "walk")});
   if (!table.rows.empty()) blocks.emplace_back(std::move(table));
+  if (surveys)
+    blocks.emplace_back(
+        Paragraph{"Those with weight count in every estimate of accounts. Only their lists are unread."});
   if (!descriptor_of(source.plan().method).follows_ties) return;
   if (source.estimate("share_not_visitable").value_or(Estimate{}).value > 0) {
     blocks.emplace_back(

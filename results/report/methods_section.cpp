@@ -37,12 +37,26 @@ std::string collection_paragraph(const ReportSource& source) {
   return text + (population.empty() ? "." : ". The population is " + population);
 }
 
+std::string survey_sentences(const Plan& plan, const Trace& trace) {
+  const auto blocks = trace.survey.blocks_within(trace.visits.size());
+  const std::int64_t found = trace.survey.count_found();
+  return fmt::format(
+      " We drew {} blocks, {:.3g}% of the register's positions, which held {} accounts. Since draws miss most large "
+      "accounts, we also read the followers and followees of {} drawn accounts, chosen with known chances. The {} "
+      "accounts that appeared in the lists of at least {} of the blocks each stand for themselves alone, and the other "
+      "drawn accounts are weighted by the inverse of the share drawn. Accounts that were gone or had opted out were "
+      "left out.",
+      count_text(std::ssize(blocks)), 100 * share_of_register(blocks), count_text(std::ssize(trace.visits)),
+      count_text(std::ssize(trace.survey.accounts) - found), count_text(found), plan.survey.finds_needed);
+}
+
 std::string walk_paragraph(const ReportSource& source) {
   const Plan& plan = source.plan();
   const WalkDescriptor& walk = descriptor_of(plan.method);
   const auto steps = static_cast<std::int64_t>(source.trace.rounds()) - 1;
   std::string text =
       "The sample was drawn by " + fmt::format(fmt::runtime(walk.description), walk.citation.in_text) + ".";
+  if (is_survey(plan.method)) return text + survey_sentences(plan, source.trace);
   if (!walk.follows_ties) return text + fmt::format(" We made {} draws.", count_text(std::ssize(source.trace.visits)));
   if (reduces_costs(plan.method, plan.tuning))
     text += " Degrees not yet known were replaced by the mean from a first phase of plain MHRW.";
@@ -72,7 +86,9 @@ std::string inference_paragraph(const ReportSource& source) {
   std::string text = fmt::format("Estimates are weighted over {} accounts.", count_text(source.weighing.accounts));
   const std::size_t replicates = count_replicates(source.crawl.db, Frame::sample);
   if (source.weighing.is_census) {
-    text += " These are all that can be reached, so there is no sampling error.";
+    text += is_survey(source.plan().method)
+                ? " These are all that the register holds, so only reciprocity has a sampling error."
+                : " These are all that can be reached, so there is no sampling error.";
   } else if (replicates > 1) {
     text += fmt::format(
         " The 95% intervals come from a jackknife (JK1) over {} parts of the crawl, with Student's t on {} "
@@ -124,7 +140,8 @@ void add_methods(const ReportSource& source, Blocks& blocks) {
       fmt::format("Settings: {}. Budget: {}.", settings_list(record.plan), budget_text(record.budget, ", or "));
   if (!record.fields.empty()) settings += fmt::format(" Stored fields: {}.", fmt::join(record.fields, ", "));
   if (!record.url.empty()) settings += fmt::format(" Server: {}.", record.url);
-  if (!record.plan.uniform_starts) settings += fmt::format(" Seeds: {}.", seed_list(source));
+  if (!record.plan.uniform_starts && descriptor_of(record.plan.method).follows_ties)
+    settings += fmt::format(" Seeds: {}.", seed_list(source));
   add_quotation(settings);
   add_quotation(std::string{descriptor_of(record.plan.method).citation.reference});
 }

@@ -8,6 +8,7 @@
 #include "results/render/plot.hpp"
 #include "results/report/sections.hpp"
 #include "sampling/graph/assortativity.hpp"
+#include "sampling/walks/methods.hpp"
 #include "sampling/walks/metrics.hpp"
 
 namespace saunter {
@@ -59,7 +60,7 @@ Figure assortativity_figure(std::vector<double> values) {
 }  // namespace
 
 void add_subgraph(const ReportSource& source, Blocks& blocks) {
-  if (!source.with_figures) return;
+  if (!source.with_figures || is_survey(source.plan().method)) return;
   const NetworkPicture picture = start_of_subgraph(source);
   if (picture.edges.empty()) return;
 

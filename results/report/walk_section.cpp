@@ -115,11 +115,26 @@ Table walk_table(const ReportSource& source, const WalkMetrics& metrics) {
   return table;
 }
 
+Table survey_table(const Trace& trace) {
+  const auto blocks = trace.survey.blocks_within(trace.visits.size());
+  return {.rows = {{"Blocks drawn", count_text(std::ssize(blocks))},
+                   {"Share of the register", percent_text(share_of_register(blocks))},
+                   {"Accounts drawn", count_text(std::ssize(trace.visits))},
+                   {"Drawn accounts whose lists were read",
+                    count_text(std::ssize(trace.survey.accounts) - trace.survey.count_found())},
+                   {"Accounts found in those lists", count_text(trace.survey.count_found())}}};
+}
+
 }  // namespace
 
 void add_walk(const ReportSource& source, Blocks& blocks) {
   const Trace& trace = source.trace;
   if (trace.rounds() == 0) return;
+  if (is_survey(source.plan().method)) {
+    blocks.emplace_back(Heading{"The survey"});
+    blocks.emplace_back(survey_table(trace));
+    return;
+  }
   const auto rounds = rounds_to_plot(trace.rounds());
   WalkMeter meter{*source.graph};
   std::vector<WalkMetrics> history;

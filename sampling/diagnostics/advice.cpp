@@ -44,6 +44,10 @@ std::string advice_on(Sign sign, const Plan& plan, const Evidence& evidence) {
           "better-connected seeds.",
           evidence.visited);
     case Sign::too_short:
+      if (is_survey(plan.method))
+        return fmt::format("The survey is too small to judge: it has drawn {} accounts in {} blocks. {}",
+                           evidence.visited, evidence.blocks,
+                           more_budget(times_the_shortfall_in_length * shortfall_in_length(plan, evidence)));
       return fmt::format("The crawl is too short to judge: it has visited {} accounts in {} steps a walker. {}",
                          evidence.visited, std::max<std::size_t>(evidence.rounds, 1) - 1,
                          more_budget(times_the_shortfall_in_length * shortfall_in_length(plan, evidence)));
@@ -60,6 +64,10 @@ std::string advice_on(Sign sign, const Plan& plan, const Evidence& evidence) {
       return "The estimates rest on a few long tours, so their intervals may be too narrow. " +
              more_budget(for_few_tours);
     case Sign::heavy_visit:
+      if (is_survey(plan.method))
+        return fmt::format(
+            "One drawn account stands for {:.0f}% of all follows, so large accounts are still being missed. {}",
+            100 * evidence.heaviest_share, more_budget(for_a_heavy_visit));
       return fmt::format("One visit carries {:.0f}% of the weight. {}", 100 * evidence.heaviest_share,
                          more_budget(for_a_heavy_visit));
   }
@@ -74,6 +82,10 @@ Diagnosis diagnose(const Plan& plan, const Evidence& evidence) {
   for (const Sign sign : signs_of_trouble(plan, evidence)) advice.push_back(advice_on(sign, plan, evidence));
   if (!advice.empty()) return {Verdict::not_converged, std::move(advice)};
   if (!evidence.is_census) return {Verdict::converged, {}};
+  if (is_survey(plan.method))
+    return {Verdict::converged,
+            {fmt::format("The survey has read the whole register, with its {} accounts. Figures on accounts are exact.",
+                         count_text(static_cast<std::int64_t>(evidence.accounts)))}};
   return {Verdict::converged,
           {fmt::format("The crawl saw all {} accounts that can be reached from its seeds. The figures are exact for "
                        "those, and say nothing of accounts beyond them.",

@@ -35,8 +35,13 @@ Evidence gather_evidence(const Plan& plan, const Trace& trace, const WeighedWalk
   Evidence evidence{.accounts = walk.rows.size(),
                     .rounds = trace.rounds(),
                     .visited = walk.visited,
-                    .is_census = trace.tours.is_census(),
+                    .blocks = walk.blocks,
+                    .is_census = walk.is_census,
                     .has_intervals = walk.rows.replicates > 0};
+  if (walk.blocks > 0) {
+    evidence.effective_size = effective_size(walk.rows, graph);
+    evidence.heaviest_share = walk.heaviest_slots;
+  }
   double squared_lengths = 0;
   for (const double length : walk.tour_lengths) {
     evidence.tour_visits += length;
@@ -62,9 +67,13 @@ Evidence gather_evidence(const Plan& plan, const Trace& trace, const WeighedWalk
 }
 
 double shortfall_in_length(const Plan& plan, const Evidence& evidence) {
-  const double rounds = descriptor_of(plan.method).follows_ties ? parameters::verdict::least_rounds : 1;
-  return std::max(rounds / std::max(static_cast<double>(evidence.rounds), 1.0),
-                  parameters::verdict::least_visited / std::max(static_cast<double>(evidence.visited), 1.0));
+  using namespace parameters::verdict;
+  const auto shortfall = [](std::size_t least, std::size_t found) {
+    return static_cast<double>(least) / std::max(static_cast<double>(found), 1.0);
+  };
+  return std::max({shortfall(descriptor_of(plan.method).follows_ties ? least_rounds : 1, evidence.rounds),
+                   shortfall(least_visited, evidence.visited),
+                   is_survey(plan.method) ? shortfall(least_blocks, evidence.blocks) : 0});
 }
 
 std::vector<Sign> signs_of_trouble(const Plan& plan, const Evidence& evidence) {
@@ -72,9 +81,10 @@ std::vector<Sign> signs_of_trouble(const Plan& plan, const Evidence& evidence) {
   std::vector<Sign> signs;
   if (evidence.has_bottleneck) signs.push_back(Sign::bottleneck);
   if (evidence.is_census) {
-    if (evidence.accounts < least_population) signs.push_back(Sign::island);
+    if (evidence.accounts < least_population && !is_survey(plan.method)) signs.push_back(Sign::island);
   } else if (shortfall_in_length(plan, evidence) > 1 || !evidence.has_intervals) {
-    signs.push_back(evidence.rounds * plan.walkers > confined_visits ? Sign::confined : Sign::too_short);
+    signs.push_back(evidence.rounds * plan.walkers > confined_visits && !is_survey(plan.method) ? Sign::confined
+                                                                                                : Sign::too_short);
   } else if (descriptor_of(plan.method).follows_ties && evidence.split_r_hat > most_r_hat) {
     signs.push_back(Sign::walkers_disagree);
   } else if (evidence.effective_size < least_effective_size) {

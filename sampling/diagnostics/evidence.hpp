@@ -12,6 +12,7 @@ struct Evidence {
   std::size_t accounts = 0;  // in the sample
   std::size_t rounds = 0;
   std::size_t visited = 0;  // distinct accounts
+  std::size_t blocks = 0;   // of a survey
   bool is_census = false;
   bool has_intervals = false;
   bool has_bottleneck = false;

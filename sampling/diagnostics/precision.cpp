@@ -1,5 +1,6 @@
 #include "sampling/diagnostics/precision.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "sampling/parameters.hpp"
@@ -19,9 +20,11 @@ bool precision_reached(double wanted, const Estimate& latest, const std::optiona
   return previous && is_precise(*previous) && is_precise(latest);
 }
 
-Forecast forecast_precision(const Estimate& pilot, std::size_t rounds, double growth) {
+Forecast forecast_precision(const Estimate& pilot, std::size_t rounds, double growth, double share_drawn) {
   Forecast forecast;
-  if (const auto precision = precision_of(pilot)) forecast.precision = *precision / std::sqrt(growth);
+  const double undrawn = share_drawn < 1 ? std::max(1 - growth * share_drawn, 0.0) / (1 - share_drawn) : 0;
+  if (const auto precision = precision_of(pilot))
+    forecast.precision = *precision * std::sqrt(undrawn) / std::sqrt(growth);
   forecast.too_small_for_verdict = static_cast<double>(rounds) * growth < parameters::verdict::least_rounds;
   return forecast;
 }

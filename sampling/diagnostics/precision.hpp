@@ -19,7 +19,8 @@ struct Forecast {
   bool too_small_for_verdict = false;
 };
 
-// What to expect of spending `growth` times as much as a pilot that took `rounds` rounds.
-Forecast forecast_precision(const Estimate& pilot, std::size_t rounds, double growth);
+// What to expect of spending `growth` times as much as a pilot that took `rounds` rounds, and drew this share of a
+// register.
+Forecast forecast_precision(const Estimate& pilot, std::size_t rounds, double growth, double share_drawn = 0);
 
 }  // namespace saunter

@@ -7,6 +7,22 @@
 
 namespace saunter {
 
+// How a network's register can be read: its accounts in a row of numbered positions, of which some are unused.
+struct RegisterCosts {
+  enum class Kind : std::uint8_t {
+    none,
+    probed,  // a request tries any positions
+    listed,  // a request gives the next entries from a position on
+    logged,  // the same, but sign-ups stand among other events, and probes miss accounts that the log has
+  };
+
+  Kind kind = Kind::none;
+  std::uint32_t page_size = 0;  // positions or entries
+  bool carries_counts = false;
+
+  bool exists() const { return kind != Kind::none; }
+};
+
 // What an API charges for lists and profiles. Followers and following are paged apart; empty lists are not requested.
 struct CostModel {
   std::uint32_t page_size = 100;
@@ -15,6 +31,10 @@ struct CostModel {
   bool profile_carries_lists = false;  // the papers' model: one query gives the profile and all neighbours' ids
   Money price_per_record;
   double requests_per_second = 0;  // what the quota allows over a long time; 0 if it has no limit
+  std::uint32_t probe_batch = 1;   // positions of the id space that one request tries
+  bool probes_carry_counts = false;
+  std::uint32_t extent_requests = 0;  // about so many find where the id space or the register ends
+  RegisterCosts register_costs;
 };
 
 struct Spending {

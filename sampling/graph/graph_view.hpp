@@ -24,6 +24,22 @@ struct Neighbours {
 // An account without slots could never be left, so it counts as a dead end.
 inline bool can_stand_on(const Neighbours& list) { return list.state == AccountState::ok && !list.slots.empty(); }
 
+// The positions first, first + stride, and so on, of the register.
+struct RegisterBlock {
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+  std::uint64_t stride = 1;
+
+  friend auto operator<=>(const RegisterBlock&, const RegisterBlock&) = default;
+};
+
+// How the uniform draws so far came about.
+struct DrawTally {
+  std::uint64_t positions = 0;  // that they choose from
+  std::uint64_t tries = 0;
+  std::uint64_t accounts = 0;
+};
+
 // The network as far as it is known. Asking for something unknown answers "not yet" and is what gets it fetched, and
 // paid for. An answer, once given, never changes, with one exception: `saunter forget` turns an account into a dead
 // end between runs, even one that has been visited or that a walker stands on.
@@ -39,6 +55,13 @@ class GraphView {
   // The account with this number in an endless sequence of independent uniform draws, with its profile known. It is
   // `counted`, but may be a dead end or have no follows. Asking for one pays for all before it.
   virtual std::optional<AccountKey> draw(std::uint64_t number) = 0;
+  virtual DrawTally draw_tally() const { return {}; }
+
+  // How many positions the register has, from 0.
+  virtual std::optional<std::uint64_t> register_size() { return std::nullopt; }
+  // What stands at these positions, each once, in an order that does not depend on timing. Their profiles may be
+  // unknown yet, and may show that they are no accounts.
+  virtual std::optional<std::vector<AccountKey>> entries(const RegisterBlock& /*block*/) { return std::nullopt; }
   // Says that no slots handed out so far are still in use, so that their memory can be reused.
   virtual void release() {}
 };

@@ -1,7 +1,9 @@
 #include "sampling/graph/memory_graph.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/random.hpp"
@@ -81,27 +83,76 @@ void MemoryGraph::pay_for_list(AccountKey account) {
     spent_.requests += groups_of(rules_.costs.page_size, entries);
   }
   if (!rules_.costs.lists_carry_counts || profiles_are_free_) return;
-  for (const AccountKey far : list.slots) known_[index_of(far)] = std::max(known_[index_of(far)], Known::profile);
+  for (const AccountKey far : list.slots) learn_profile(far);
+}
+
+void MemoryGraph::pay_for_extent() {
+  if (!std::exchange(knows_extent_, true)) spent_.requests += rules_.costs.extent_requests;
+}
+
+void MemoryGraph::pay_in_full_batches(std::int64_t queries, std::int64_t records, double requests) {
+  const double sent = std::ceil(requests - room_in_batches_ - 1e-9);
+  room_in_batches_ += sent - requests;
+  spent_ += {.queries = queries, .requests = static_cast<std::int64_t>(sent), .records = records};
 }
 
 std::optional<AccountKey> MemoryGraph::draw(std::uint64_t number) {
+  const CostModel& costs = rules_.costs;
+  pay_for_extent();
   while (draws_.size() <= number) {
     if (served_.size() == 0 || (draws_.empty() && probes_ > 100 * served_.size())) {
       throw UsageError("the graph has no account that can be drawn");
     }
-    const AccountKey account = key_at(Rng{rules_.random_seed, memory_draw_stream, probes_++}.below(served_.size()));
-    const Known before = known_[index_of(account)];
-    pay_for_profile(account);
-    known_[index_of(account)] = std::max(before, Known::profile);
-    if (served_.profile(account).counted) draws_.push_back(account);
+    const std::uint64_t position = Rng{rules_.random_seed, memory_draw_stream, probes_++}.below(positions_to_draw());
+    const LoggedEvent event = rules_.draws_from_register && !rules_.log.empty()
+                                  ? rules_.log[position]
+                                  : LoggedEvent{LoggedEvent::Kind::sign_up, key_at(position)};
+    const bool is_somebody = event.kind == LoggedEvent::Kind::sign_up;
+    if (is_somebody && !probed_.insert(event.account).second) {
+      if (served_.profile(event.account).counted) draws_.push_back(event.account);
+      continue;
+    }
+    pay_in_full_batches(1, rules_.draws_from_register ? 0 : 1, 1.0 / costs.probe_batch);
+    if (!is_somebody && event.kind != LoggedEvent::Kind::junk_sign_up) continue;
+    if (!costs.probes_carry_counts) pay_in_full_batches(1, is_somebody ? 1 : 0, 1.0 / costs.batch_size);
+    if (!is_somebody) continue;
+    learn_profile(event.account);
+    if (served_.profile(event.account).counted) draws_.push_back(event.account);
   }
   return draws_[number];
+}
+
+std::optional<std::uint64_t> MemoryGraph::register_size() {
+  pay_for_extent();
+  return rules_.log.empty() ? served_.size() : rules_.log.size();
+}
+
+// Junk has no key, so its look-ups are paid for here.
+std::optional<std::vector<AccountKey>> MemoryGraph::entries(const RegisterBlock& block) {
+  std::vector<AccountKey> accounts;
+  std::int64_t junk = 0;
+  for (std::size_t index = 0; index < block.count; ++index) {
+    const std::uint64_t position = block.first + index * block.stride;
+    const LoggedEvent event =
+        rules_.log.empty() ? LoggedEvent{LoggedEvent::Kind::sign_up, key_at(position)} : rules_.log[position];
+    if (event.kind == LoggedEvent::Kind::sign_up) accounts.push_back(event.account);
+    junk += event.kind == LoggedEvent::Kind::junk_sign_up ? 1 : 0;
+  }
+  if (!blocks_read_.insert(block).second) return accounts;
+  const RegisterCosts& offer = rules_.costs.register_costs;
+  const auto count = static_cast<std::int64_t>(block.count);
+  spent_ += {.queries = offer.kind == RegisterCosts::Kind::probed ? count : 1,
+             .requests = groups_of(offer.page_size, count),
+             .records = rules_.log.empty() ? count : 0};
+  pay_in_full_batches(junk, 0, static_cast<double>(junk) / rules_.costs.batch_size);
+  if (offer.carries_counts) std::ranges::for_each(accounts, [&](AccountKey account) { learn_profile(account); });
+  return accounts;
 }
 
 const Spending& MemoryGraph::settle() {
   if (unsent_look_ups_ > 0) spent_.requests += groups_of(rules_.costs.batch_size, unsent_look_ups_);
   unsent_look_ups_ = 0;
-  profiles_are_free_ = rules_.costs.lists_carry_counts;
+  profiles_are_free_ = rules_.costs.lists_carry_counts && blocks_read_.empty();
   spent_.money = rules_.costs.price_per_record * spent_.records;
   return spent_;
 }

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <algorithm>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
 #include "sampling/graph/costs.hpp"
 #include "sampling/graph/graph.hpp"
 #include "sampling/graph/graph_view.hpp"
+#include "sampling/graph/sign_up_log.hpp"
 
 namespace saunter {
 
@@ -52,6 +56,8 @@ struct MemoryRules {
   std::uint32_t max_degree = 0xFFFF'FFFF;
   std::uint64_t random_seed = 0;      // of the uniform draws
   bool profiles_show_privacy = true;  // if not, a private account proves a dead end only when its list is asked for
+  std::span<const LoggedEvent> log;   // the register, where it is a log
+  bool draws_from_register = false;
 };
 
 // One run's view of a served graph. It answers at once, and tallies what the daemon would have spent. Cache hits cost
@@ -75,6 +81,10 @@ class MemoryGraph final : public GraphView {
   }
   std::optional<AccountKey> draw(std::uint64_t number) override;
 
+  DrawTally draw_tally() const override { return {positions_to_draw(), probes_, draws_.size()}; }
+  std::optional<std::uint64_t> register_size() override;
+  std::optional<std::vector<AccountKey>> entries(const RegisterBlock& block) override;
+
   // Sends the look-ups since the last call in full batches, as the daemon does with those of one round.
   const Spending& settle();
 
@@ -88,6 +98,14 @@ class MemoryGraph final : public GraphView {
     if (found.degree > rules_.max_degree && found.state == AccountState::ok) found.state = AccountState::too_large;
     return found;
   }
+  std::uint64_t positions_to_draw() const {
+    return rules_.draws_from_register && !rules_.log.empty() ? rules_.log.size() : served_.size();
+  }
+  void pay_for_extent();
+  void pay_in_full_batches(std::int64_t queries, std::int64_t records, double requests);
+  void learn_profile(AccountKey account) {
+    known_[index_of(account)] = std::max(known_[index_of(account)], Known::profile);
+  }
   void pay_for_profile(AccountKey account);
   void pay_for_list(AccountKey account);
   AccountState ask_for_list(AccountKey account);
@@ -100,7 +118,11 @@ class MemoryGraph final : public GraphView {
   std::vector<bool> refused_;
   std::vector<AccountKey> draws_;
   std::uint64_t probes_ = 0;
+  boost::unordered_flat_set<AccountKey> probed_;
   std::int64_t unsent_look_ups_ = 0;
+  std::set<RegisterBlock> blocks_read_;
+  bool knows_extent_ = false;
+  double room_in_batches_ = 0;  // in requests
   Spending spent_;
 };
 

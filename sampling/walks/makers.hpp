@@ -13,5 +13,6 @@ std::unique_ptr<Walk> make_srw(WalkSetup setup);
 std::unique_ptr<Walk> make_nbrw(WalkSetup setup);
 std::unique_ptr<Walk> make_bfs(WalkSetup setup);
 std::unique_ptr<Walk> make_uniform(WalkSetup setup);
+std::unique_ptr<Walk> make_survey(WalkSetup setup);
 
 }  // namespace saunter

@@ -33,7 +33,7 @@ std::size_t MemoryCrawl::rounds_within(const Budget& budget) const {
   const auto too_dear =
       std::ranges::partition_point(payments, [&](const Payment& paid) { return is_within(paid.so_far, budget); });
   const std::size_t rounds = too_dear == payments.end() ? trace.rounds() : too_dear->round;
-  return budget.steps ? std::min(rounds, static_cast<std::size_t>(*budget.steps) + 1) : rounds;
+  return budget.steps ? std::min(rounds, trace.rounds_for(static_cast<std::size_t>(*budget.steps))) : rounds;
 }
 
 MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& graph, const Budget& budget) {
@@ -47,24 +47,26 @@ MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& grap
   std::vector<Visit> round(walkers);
   std::int64_t queries = 0;
   std::size_t last_paid = 0;
-  for (std::size_t number = 0;; ++number) {
-    if (budget.steps ? static_cast<std::int64_t>(number) > *budget.steps
+  for (std::size_t number = 0;;) {
+    if (budget.steps ? walk.steps_after(static_cast<std::int64_t>(number)) >= *budget.steps
                      : (number - last_paid) * walkers > most_idle_steps) {
       break;
     }
-    if (walk.advance(graph, round) != Progress::stepped) break;
+    const Progress progress = walk.advance(graph, round);
+    if (progress == Progress::exhausted || progress == Progress::waiting) break;
+    const bool stepped = progress == Progress::stepped;
     if (const Spending& spent = graph.settle(); spent.queries != queries) {
       if (!is_within(spent, budget)) break;
-      crawl.payments.push_back({number, spent});
+      crawl.payments.push_back({stepped || number == 0 ? number : number - 1, spent});
       queries = spent.queries;
       last_paid = number;
     }
+    walk.hand_over(crawl.trace);
+    if (!stepped) continue;
     check_visits_fit(visits.size());
     visits.insert(visits.end(), round.begin(), round.end());
+    ++number;
   }
-  walk.hand_over(crawl.trace.tours);
-  // The record may hold a last round that was too dear.
-  if (!crawl.trace.tours.steps.empty()) crawl.trace = crawl.trace.first_rounds(crawl.trace.rounds());
   return crawl;
 }
 

@@ -17,6 +17,9 @@ constexpr Citation cite_lee{"Lee et al. 2012",
 constexpr Citation cite_matsumura{"Matsumura and Shudo 2019",
                                   "Matsumura, T. and Shudo, K. (2019). Metropolis-Hastings random walk with a reduced "
                                   "number of self-loops. IEEE SocialCom."};
+constexpr Citation cite_owen{"Owen 1995",
+                             "Owen, A. B. (1995). Randomly permuted (t,m,s)-nets and (t,s)-sequences. In Monte Carlo "
+                             "and Quasi-Monte Carlo Methods in Scientific Computing. Springer."};
 constexpr Citation cite_wang{"Wang et al.",
                              "Wang, D., Li, Z., Tyson, G., Li, Z. and Xie, G. Unbiased sampling of social media "
                              "networks for well-connected subgraphs."};
@@ -82,6 +85,13 @@ constexpr auto descriptors = std::to_array<WalkDescriptor>({
      .has_burn_in = false,
      .description = "uniform draws of ids, rejecting unused ones ({})",
      .citation = cite_gjoka},
+    {.name = "survey",
+     .make = make_survey,
+     .weighting = WalkDescriptor::Weighting::survey,
+     .follows_ties = false,
+     .has_burn_in = false,
+     .description = "a survey of the network's register of accounts, in blocks spread evenly over it at random ({})",
+     .citation = cite_owen},
 });
 
 constexpr auto descriptor_names = [] {

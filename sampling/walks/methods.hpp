@@ -17,7 +17,7 @@ struct Citation {
 
 // All that the rest of the program knows of a walk.
 struct WalkDescriptor {
-  enum class Weighting : std::uint8_t { equal, inverse_degree, tours };
+  enum class Weighting : std::uint8_t { equal, inverse_degree, tours, survey };
   // How a Metropolis walker picks the one neighbour that it looks up. Cost reduction applies to `by_degree`.
   enum class Proposal : std::uint8_t { none, uniform, by_degree };
 
@@ -42,6 +42,10 @@ inline std::string_view name_of(Method method) { return descriptor_of(method).na
 // Both in the order of `Method`.
 std::span<const WalkDescriptor> all_descriptors();
 std::span<const std::string_view> method_names();
+
+inline bool is_survey(Method method) { return descriptor_of(method).weighting == WalkDescriptor::Weighting::survey; }
+
+inline bool reads_register(const Plan& plan) { return is_survey(plan.method) || plan.draws_from_register; }
 
 inline bool reduces_costs(Method method, const Tuning& tuning) {
   return descriptor_of(method).proposal == WalkDescriptor::Proposal::by_degree && tuning.cost_reduction;

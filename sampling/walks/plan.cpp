@@ -66,6 +66,7 @@ double visits_bought(const Allowance& allowed, const VisitPrices& prices, double
 
 // The balanced walk needs every neighbour's degree, and repays that unless each is paid for like a visit.
 Method best_method(const Allowance& allowed, const CostModel& costs) {
+  if (costs.register_costs.exists()) return Method::survey;
   const double balanced = visits_bought(allowed, visit_prices(costs, true));
   const double plain = visits_bought(allowed, visit_prices(costs, false));
   if (std::isinf(plain))
@@ -126,6 +127,21 @@ void plan_mhrw_phase(Plan& plan, const Budget& budget, const Allowance& allowed,
   plan.mhrw_queries = share_of(std::isinf(queries) && !budget.steps ? planning::open_ended_queries : queries);
 }
 
+void plan_survey(Plan& plan, const WalkSettings& settings, Allowance allowed, const CostModel& costs) {
+  using namespace parameters::surveying;
+  if (std::isinf(allowed.requests)) allowed.requests = open_ended_requests;
+  const double requests = std::min(allowed.requests, std::min(allowed.records, allowed.queries) / costs.batch_size);
+  const double batches =
+      std::clamp(std::floor(requests / requests_for_a_batch_more), fewest_block_batches, most_block_batches);
+  plan.survey = {costs.register_costs, costs.page_size, costs.batch_size,
+                 costs.batch_size * static_cast<std::uint32_t>(batches)};
+  if (!costs.lists_carry_counts) plan.survey.finds_needed = finds_for_a_look_up;
+  plan.walkers = 1;
+  plan.burn_in = 0;
+  plan.max_degree = settings.max_degree.value_or(
+      as_degree(slots_bought(allowed, visit_prices(costs, false)) * most_share_on_one_account));
+}
+
 }  // namespace
 
 Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances) {
@@ -141,6 +157,7 @@ Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances)
   plan.tuning = settings.tuning;
 
   const WalkDescriptor& walk = descriptor_of(plan.method);
+  plan.draws_from_register = !walk.follows_ties && costs.register_costs.kind == RegisterCosts::Kind::logged;
   plan.burn_in = settings.burn_in.value_or(walk.has_burn_in ? plan.burn_in : 0);
   const VisitPrices prices = visit_prices(costs, needs_neighbours_degrees(plan));
   plan.max_degree = settings.max_degree.value_or(affordable_degree(slots_bought(allowed, prices)));
@@ -154,6 +171,7 @@ Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances)
   plan.scouting_slots = as_degree(slots_bought(allowed, prices) / planning::scouting_budget_divisor);
   if (plan.walkers > planning::usual_walkers) plan.scouting_steps = planning::scouting_steps_of_many;
   plan_mhrw_phase(plan, circumstances.budget, allowed, costs);
+  if (is_survey(plan.method)) plan_survey(plan, settings, allowed, costs);
   return plan;
 }
 

@@ -10,7 +10,19 @@
 namespace saunter {
 
 // Databases hold the numbers of these enumerations.
-enum class Method : std::uint8_t { automatic, balanced, mhrw, beta_mhrw, reselect_mhrw, usde, srw, nbrw, bfs, uniform };
+enum class Method : std::uint8_t {
+  automatic,
+  balanced,
+  mhrw,
+  beta_mhrw,
+  reselect_mhrw,
+  usde,
+  srw,
+  nbrw,
+  bfs,
+  uniform,
+  survey
+};
 enum class KnownDegrees : std::uint8_t { epochs, live };
 // What the budget runs out of first.
 enum class Scarce : std::uint8_t { requests, records };
@@ -37,6 +49,15 @@ struct WalkSettings {
   Tuning tuning;
 };
 
+// The prices by which a survey divides its spending.
+struct SurveyPlan {
+  RegisterCosts register_costs;
+  std::uint32_t page_size = 100;
+  std::uint32_t batch_size = 1;
+  std::uint32_t block_entries = 100;  // how many a block should have, where each must be looked up
+  std::uint32_t finds_needed = 1;     // how many blocks' lists must show an account for it to count as found
+};
+
 // Everything that defines a walk. It is fixed when the crawl is created, and stored with it.
 struct Plan {
   Method method = Method::mhrw;  // never `automatic`
@@ -46,6 +67,7 @@ struct Plan {
   std::uint32_t max_degree = no_degree_limit;
   double burn_in = parameters::planning::burn_in;
   bool uniform_starts = false;
+  bool draws_from_register = false;  // and not from probes
   bool lists_carry_counts = false;
   bool profile_carries_lists = false;
   Tuning tuning;
@@ -57,6 +79,7 @@ struct Plan {
   // Cost reduction's MHRW phase ends at whichever of these comes first.
   std::int64_t mhrw_steps = 0;
   std::int64_t mhrw_queries = 0;
+  SurveyPlan survey;
   parameters::Touring touring;  // the one member that is not stored
 
   // Calls `field(name, member)` for the members that are stored. Databases hold these names.
@@ -84,6 +107,14 @@ struct Plan {
     field("atlas_size", plan.most_seen);
     field("mhrw_steps", plan.mhrw_steps);
     field("mhrw_queries", plan.mhrw_queries);
+    field("draws_from_register", plan.draws_from_register);
+    field("register_kind", plan.survey.register_costs.kind);
+    field("register_page_size", plan.survey.register_costs.page_size);
+    field("register_carries_counts", plan.survey.register_costs.carries_counts);
+    field("page_size", plan.survey.page_size);
+    field("batch_size", plan.survey.batch_size);
+    field("block_entries", plan.survey.block_entries);
+    field("finds_needed", plan.survey.finds_needed);
   }
 };
 

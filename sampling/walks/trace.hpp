@@ -7,6 +7,8 @@
 
 #include "base/large_vector.hpp"
 #include "sampling/graph/account.hpp"
+#include "sampling/graph/graph_view.hpp"
+#include "sampling/survey/survey_record.hpp"
 #include "sampling/walks/tour_record.hpp"
 
 namespace saunter {
@@ -29,9 +31,13 @@ struct Trace {
   std::uint32_t walkers = 1;
   LargeVector<Visit> visits;
   TourRecord tours;  // only of the balanced walk
+  SurveyRecord survey;
+  DrawTally draws;  // of `uniform`, up to its last round
 
   std::size_t rounds() const { return visits.size() / walkers; }
   const Visit& at(std::size_t round, std::size_t walker) const { return visits[round * walkers + walker]; }
+  std::size_t steps_after(std::size_t count) const;  // as `Walk::steps_after`, for at least one round
+  std::size_t rounds_for(std::size_t steps) const;   // the most that take no more steps
   Trace first_rounds(std::size_t count) const;
 };
 

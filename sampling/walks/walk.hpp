@@ -17,6 +17,7 @@ namespace saunter {
 enum class Progress : std::uint8_t {
   stepped,
   waiting,    // the graph answered "not yet"
+  prepared,   // it has got on, but has no visit yet
   exhausted,  // the walk has nowhere left to go
 };
 
@@ -30,8 +31,11 @@ class Walk {
   // that could alter a visit: the round is then tried again, perhaps by a restored walk.
   virtual Progress advance(GraphView& graph, std::span<Visit> round) = 0;
   virtual void archive(Archive& archive) = 0;
-  // Appends what it has recorded of its tours since the last call. `archive` does not save that.
-  virtual void hand_over(TourRecord& /*tours*/) {}
+  // Appends what it has recorded for weighing since the last call. `archive` does not save that.
+  virtual void hand_over(Trace& /*trace*/) {}
+  // What `budget.steps` counts, after so many rounds.
+  virtual std::int64_t steps_after(std::int64_t rounds) const { return rounds - 1; }
+
   // The `costs.phase` under which the next round's spending goes.
   virtual std::string_view phase() const { return "walk"; }
 };

@@ -138,6 +138,31 @@ std::optional<Estimate> RatioSums::as_size(std::size_t seen) const {
   return size;
 }
 
+double top_share(std::span<const WeightedValue> sorted, double top) {
+  double left = 0;
+  double total = 0;
+  for (const auto& [value, weight] : sorted) {
+    left += top * weight;
+    total += weight * value;
+  }
+  double of_top = 0;
+  for (auto part = sorted.rbegin(); part != sorted.rend() && left > 0; left -= part++->weight)
+    of_top += std::min(left, part->weight) * part->value;
+  return of_top / total;
+}
+
+double gini(std::span<const WeightedValue> sorted) {
+  double weights = 0;
+  double total = 0;
+  double twice_the_area = 0;
+  for (const auto& [value, weight] : sorted) {
+    twice_the_area += weight * (2 * total + weight * value);
+    weights += weight;
+    total += weight * value;
+  }
+  return 1 - twice_the_area / (weights * total);
+}
+
 struct QuantileEstimator::Table {
   std::size_t replicates = 0;
   boost::unordered_flat_map<double, std::uint32_t> rows;
@@ -175,6 +200,28 @@ Estimate QuantileEstimator::share_between(double low, double high, CrawlQuality 
     inside.add_group(low <= value && value < high ? 1 : 0, sums[0], sums[1], sums.subspan(2));
   }
   return inside.share(crawl);
+}
+
+Estimate QuantileEstimator::concentration(const std::function<double(std::span<const WeightedValue>)>& figure,
+                                          CrawlQuality crawl) const {
+  const Table& table = *table_;
+  std::vector<std::pair<double, std::uint32_t>> sorted(table.rows.begin(), table.rows.end());
+  std::ranges::sort(sorted);
+  const auto figure_of = [&](std::size_t column) {
+    std::vector<WeightedValue> values;
+    values.reserve(sorted.size());
+    for (const auto& [value, row] : sorted) values.push_back({value, table.sums[row * table.width() + column]});
+    return figure(values);
+  };
+  const double value = figure_of(0);
+  if (crawl.is_census) return {value, value, value, 0, crawl.verdict};
+  std::vector<double> replicates(table.replicates);
+  for (std::size_t replicate = 0; replicate < replicates.size(); ++replicate)
+    replicates[replicate] = figure_of(2 + replicate);
+  const double variance = replicates.size() < 2 ? no_value : jackknife_variance(value, replicates);
+  if (!std::isfinite(variance)) return {.value = value, .verdict = without_convergence(crawl.verdict)};
+  const double half_width = interval_factor(replicates.size()) * std::sqrt(variance);
+  return {value, std::max(value - half_width, 0.0), std::min(value + half_width, 1.0), 0, crawl.verdict};
 }
 
 Estimate QuantileEstimator::result(double share, CrawlQuality crawl) const {

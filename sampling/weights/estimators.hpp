@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -61,6 +62,17 @@ struct RatioSums {
   std::optional<Estimate> as_size(std::size_t seen) const;
 };
 
+struct WeightedValue {
+  double value;
+  double weight;
+};
+
+// Both take a distribution in ascending order.
+// The share of the variable's total that its top so many of the population have.
+double top_share(std::span<const WeightedValue> sorted, double top);
+// Twice the area between the diagonal and the Lorenz curve.
+double gini(std::span<const WeightedValue> sorted);
+
 // Quantiles of a variable, with Woodruff's interval: that of the share at or below the quantile, read back through
 // the distribution. Its memory grows with the number of distinct values.
 class QuantileEstimator {
@@ -76,6 +88,8 @@ class QuantileEstimator {
   Estimate result(double share, CrawlQuality crawl) const;
   // The share with low <= value < high, as `MeanEstimator::share` gives it.
   Estimate share_between(double low, double high, CrawlQuality crawl) const;
+  // A figure from 0 to 1 that is a smooth function of the distribution, with the jackknife's interval.
+  Estimate concentration(const std::function<double(std::span<const WeightedValue>)>& figure, CrawlQuality crawl) const;
 
  private:
   struct Table;

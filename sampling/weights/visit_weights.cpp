@@ -1,6 +1,7 @@
 #include "sampling/weights/visit_weights.hpp"
 
 #include <algorithm>
+#include <boost/math/special_functions/beta.hpp>
 #include <numeric>
 
 #include "sampling/walks/methods.hpp"
@@ -43,6 +44,17 @@ LargeVector<std::uint32_t> count_visits(const Trace& trace, std::size_t first, c
     }
   }
   return row_of;
+}
+
+// The positions times the share of tries that found an account, with Clopper and Pearson's interval.
+Estimate size_from_positions(const DrawTally& draws, std::size_t seen) {
+  const auto hits = static_cast<double>(draws.accounts);
+  const auto misses = static_cast<double>(draws.tries - draws.accounts);
+  const auto size_at = [&](double share) {
+    return std::max(share * static_cast<double>(draws.positions), static_cast<double>(seen));
+  };
+  return {size_at(hits / (hits + misses)), size_at(boost::math::ibeta_inv(hits, misses + 1, 0.025)),
+          size_at(misses > 0 ? boost::math::ibeta_inv(hits + 1, misses, 0.975) : 1), hits + misses};
 }
 
 // Where accounts are visited in proportion to k, two independent visits agree with a chance of mean(k) * mean(1/k) over
@@ -121,6 +133,7 @@ WeighedWalk weigh_visits(const Plan& plan, const Trace& trace, GraphView& graph,
     rows.weight[row] *= each;
   }
   if (gives_size) weighed.population_size = std::move(meetings).population_size(rows.size());
+  if (gives_size && trace.draws.accounts > 0) weighed.population_size = size_from_positions(trace.draws, rows.size());
   rows.normalise();
   for (std::size_t row = 0; request.take_follows && row < rows.size(); ++row) {
     if (const auto list = graph.neighbours(rows.accounts[row])) request.take_follows(*list, rows[row]);

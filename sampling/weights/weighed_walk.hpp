@@ -37,6 +37,11 @@ struct WeighedWalk {
   std::size_t first_term = 0;               // those before it are burn-in
   std::size_t visited = 0;                  // distinct accounts
   std::vector<std::uint32_t> tour_lengths;  // of the tours that count
+  std::size_t blocks = 0;                   // of a survey
+  bool is_census = false;
+  double heaviest_slots = 0;  // of a survey: the share of all slots that one drawn account stands in for
+  // Of a survey: those between two accounts whose lists cannot be read, if follows mix at random.
+  double share_of_follows_unseen = 0;
 };
 
 inline std::size_t burn_in_rounds(const Plan& plan, const Trace& trace) {

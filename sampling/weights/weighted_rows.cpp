@@ -32,13 +32,13 @@ void WeightedRows::normalise() {
     accounts[kept] = accounts[row];
     total += weight[kept] = weight[row];
     for (std::size_t replicate = 0; replicate < replicates; ++replicate) {
-      const float part = std::max(replicate_weight[row * replicates + replicate], 0.0F);
+      const float part = replicate_weight[row * replicates + replicate];
       totals[replicate] += replicate_weight[kept * replicates + replicate] = part;
     }
     ++kept;
   }
   invariant(std::isfinite(total), "weights are finite");
-  if (std::ranges::find(totals, 0.0) != totals.end()) replicates = 0;
+  if (std::ranges::any_of(totals, [](double sum) { return sum <= 0; })) replicates = 0;
   accounts.resize(kept);
   weight.resize(kept);
   replicate_weight.resize(kept * replicates);

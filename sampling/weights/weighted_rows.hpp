@@ -48,12 +48,15 @@ class RowIndex {
     ++size_;
     return true;
   }
+  bool contains(AccountKey account) const {
+    return index_of(account) / 64 < words_.size() && (words_[index_of(account) / 64] & bit_of(account)) != 0;
+  }
   std::size_t size() const { return size_; }
   // Gives a row of zeros for each account.
   WeightedRows seal(std::size_t replicates);
   std::optional<std::size_t> row(AccountKey account) const {
     const std::size_t word = index_of(account) / 64;
-    if (word >= words_.size() || (words_[word] & bit_of(account)) == 0) return std::nullopt;
+    if (!contains(account)) return std::nullopt;
     return rows_before_[word] + count_ones(words_[word] & (bit_of(account) - 1));
   }
 

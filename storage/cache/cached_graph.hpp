@@ -30,6 +30,8 @@ class CachedGraph final : public GraphView {
   bool is_anonymous(AccountKey account) const {
     return saunter::is_anonymous(static_cast<AccountState>(standings_[index_of(account)].state));
   }
+  void set_max_degree(std::uint32_t max_degree) { max_degree_ = max_degree; }
+
   // `account` is a known key or the next one.
   void set_profile(AccountKey account, AccountState state, const std::optional<Counts>& counts);
   // Reads every account. `take_name` gets a row for each, which starts with its id or, if it is anonymous, its mark.

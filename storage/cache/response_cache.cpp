@@ -26,6 +26,12 @@ std::optional<std::string_view> text_or_null(const std::string& text) {
   return text.empty() ? std::nullopt : std::optional<std::string_view>{text};
 }
 
+std::string packed_keys(std::span<const AccountKey> accounts) {
+  PackedNumbers packed;
+  for (const AccountKey account : accounts) packed.add(index_of(account));
+  return packed.text();
+}
+
 std::optional<AccountKey> first_key(Sql& query) {
   std::optional<AccountKey> key;
   query.each_row([&](const Sql& row) { key = row.whole<AccountKey>(0); });
@@ -45,7 +51,9 @@ ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
       write_accounts_(db, account_insert("INSERT OR FAIL", rows_in_an_insert)),
       write_page_(db, "INSERT INTO page VALUES (?, ?, ?)"),
       write_list_(db, "REPLACE INTO list VALUES (?, ?, ?, ?, ?, ?)"),
-      write_probe_(db, "REPLACE INTO probe VALUES (?, ?)") {
+      write_probe_(db, "REPLACE INTO probe VALUES (?, ?)"),
+      select_run_(db, "SELECT positions_read, members FROM register_run WHERE mark = ?"),
+      write_run_(db, "REPLACE INTO register_run VALUES (?, ?, ?)") {
   BlockVector<std::uint64_t> marks;
   graph_.load_profiles(db, [&](const Sql& row) {
     marks.push_back(graph_.is_anonymous(key_at(marks.size())) ? row.whole<std::uint64_t>(0) : hash_id_(row.text(0)));
@@ -58,11 +66,25 @@ ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
     seeds_[row.whole<std::uint64_t>(0)] = row.whole<AccountKey>(1);
   });
   top_position_ = parse_whole(read_meta(db, "extent").value_or(""));
+  register_size_ = parse_whole(read_meta(db, "register_size").value_or(""));
   counts_trail_ = read_meta(db, "counts_trail").has_value();
 }
 
 std::uint64_t ResponseCache::mark_of(std::uint64_t position) const {
   return hash_id_(fmt::format_int(position).c_str());
+}
+
+std::uint64_t ResponseCache::mark_of(const RegisterBlock& block) const {
+  return hash_id_(fmt::format("{}+{}", block.first, block.count));
+}
+
+RegisterRun ResponseCache::register_run(const RegisterBlock& block) {
+  RegisterRun run;
+  select_run_.with(mark_of(block)).each_row([&](const Sql& row) {
+    run.positions_read = row.whole<std::uint64_t>(0);
+    each_packed_number(row.text(1), [&](std::uint64_t member) { run.members.push_back(key_at(member)); });
+  });
+  return run;
 }
 
 std::optional<AccountKey> ResponseCache::probed(std::uint64_t position) const {
@@ -201,9 +223,7 @@ void ResponseCache::bind_row(Sql& statement, const AccountRow& row) {
 
 void ResponseCache::put_page(AccountKey owner, Direction direction, std::span<const AccountKey> members) {
   if (members.empty() || graph_.is_anonymous(owner)) return;
-  PackedNumbers packed;
-  for (const AccountKey member : members) packed.add(index_of(member));
-  changes_.emplace_back([=, this, text = packed.text()] { write_page_.with(owner, direction, text).run(); });
+  changes_.emplace_back([=, this, text = packed_keys(members)] { write_page_.with(owner, direction, text).run(); });
 }
 
 void ResponseCache::put_list(AccountKey owner, Direction direction, const ListState& state) {
@@ -250,6 +270,17 @@ void ResponseCache::put_seed(std::uint64_t place, AccountKey account) {
 void ResponseCache::put_top_position(std::uint64_t position) {
   top_position_ = position;
   changes_.emplace_back([=, this] { write_meta(db_, "extent", std::to_string(position)); });
+}
+
+void ResponseCache::put_register_size(std::uint64_t size) {
+  register_size_ = size;
+  changes_.emplace_back([=, this] { write_meta(db_, "register_size", std::to_string(size)); });
+}
+
+void ResponseCache::put_register_run(const RegisterBlock& block, const RegisterRun& run) {
+  changes_.emplace_back([this, mark = mark_of(block), read = run.positions_read, text = packed_keys(run.members)] {
+    write_run_.with(mark, read, text).run();
+  });
 }
 
 void ResponseCache::note_that_counts_trail() {

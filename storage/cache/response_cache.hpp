@@ -20,6 +20,12 @@ struct ListState {
   int restarts = 0;
 };
 
+// What is known of a run of the register's positions.
+struct RegisterRun {
+  std::uint64_t positions_read = 0;
+  std::vector<AccountKey> members;
+};
+
 struct StoredAccount {
   std::string id;
   std::string handle;
@@ -45,8 +51,10 @@ class ResponseCache {
   // The account at a position of the id space, or that a seed names: `no_account` for nobody, and empty if not known.
   std::optional<AccountKey> probed(std::uint64_t position) const;
   std::optional<AccountKey> seed(std::uint64_t place) const;
-  std::size_t probes() const { return probed_.size(); }
   std::optional<std::uint64_t> top_position() const { return top_position_; }
+  std::optional<std::uint64_t> register_size() const { return register_size_; }
+  RegisterRun register_run(const RegisterBlock& block);
+
   // Whether the server's counts have been seen to trail its lists.
   bool counts_trail() const { return counts_trail_; }
 
@@ -65,6 +73,8 @@ class ResponseCache {
   void put_probe(std::uint64_t position, AccountKey account);
   void put_seed(std::uint64_t place, AccountKey account);
   void put_top_position(std::uint64_t position);
+  void put_register_size(std::uint64_t size);
+  void put_register_run(const RegisterBlock& block, const RegisterRun& run);
   void note_that_counts_trail();
 
   bool has_unsaved() const { return !new_accounts_.empty() || !changes_.empty(); }
@@ -82,6 +92,7 @@ class ResponseCache {
   };
 
   std::uint64_t mark_of(std::uint64_t position) const;
+  std::uint64_t mark_of(const RegisterBlock& block) const;
   AccountKey put_marked(std::uint64_t mark, AccountRecord record, WallTime now);
   static AccountRow make_row(AccountKey key, AccountRecord record, WallTime now);
   static void bind_row(Sql& statement, const AccountRow& row);
@@ -97,6 +108,7 @@ class ResponseCache {
   boost::unordered_flat_map<std::uint64_t, AccountKey> probed_;  // by the mark of the position
   std::map<std::uint64_t, AccountKey> seeds_;
   std::optional<std::uint64_t> top_position_;
+  std::optional<std::uint64_t> register_size_;
   bool counts_trail_ = false;
   std::vector<AccountRow> new_accounts_;
   std::vector<std::function<void()>> changes_;  // each may run more than once, until its transaction commits
@@ -107,6 +119,8 @@ class ResponseCache {
   Sql write_page_;
   Sql write_list_;
   Sql write_probe_;
+  Sql select_run_;
+  Sql write_run_;
 };
 
 }  // namespace saunter

@@ -55,7 +55,7 @@ std::vector<std::string> read_seed_names(const SQLite::Database& db) {
 std::vector<SpendingRow> read_spending_rows(const SQLite::Database& db) {
   Sql rows{db,
            "SELECT phase, endpoint, queries, cache_hits, requests, records, micros FROM spending "
-           "ORDER BY instr('check pilot seeds mhrw walk', phase), endpoint"};
+           "ORDER BY instr('check pilot seeds mhrw walk survey', phase), endpoint"};
   std::vector<SpendingRow> all;
   while (rows.next()) {
     const Spending spent{rows.whole(2), rows.whole(3), rows.whole(4), rows.whole(5), Money{rows.whole(6)}};

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include "sampling/graph/account.hpp"
 #include "storage/sqlite/sql.hpp"
 #include "storage/walk/crawl_record.hpp"
 

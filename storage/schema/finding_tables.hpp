@@ -13,7 +13,7 @@ CREATE TABLE weighing(
   advice TEXT NOT NULL       -- a sentence on each line
 );
 
--- An account's replicate weights are two characters each (storage/findings/packed_weights.hpp), in units of scale / 2^shift.
+-- An account's replicate weights are two characters each (see packed_weights.hpp), in units of scale / 2^shift.
 CREATE TABLE weighted(account INTEGER PRIMARY KEY, weight REAL NOT NULL, shift INTEGER NOT NULL, packed TEXT NOT NULL);
 CREATE TABLE replicate(replicate INTEGER PRIMARY KEY, scale REAL NOT NULL);
 

@@ -226,6 +226,21 @@ CREATE TABLE tour_step(
   width REAL NOT NULL,
   refused_width REAL NOT NULL
 );
+
+-- sampling/survey/survey_record.hpp explains both. Their rows ascend by rowid.
+CREATE TABLE survey_block(first INTEGER NOT NULL, positions INTEGER NOT NULL, register_size INTEGER NOT NULL, visits INTEGER NOT NULL);
+CREATE TABLE survey_account(account INTEGER NOT NULL, chance REAL NOT NULL, visits INTEGER NOT NULL);
+
+-- One row: what the method `uniform` has tried.
+CREATE TABLE draw_tally(positions INTEGER NOT NULL, tries INTEGER NOT NULL, accounts INTEGER NOT NULL);
+
+-- Part of the cache: the runs of the register's positions that have been asked for. A run can be one position, so it is
+-- stored as a mark, like a probe.
+CREATE TABLE register_run(
+  mark INTEGER PRIMARY KEY,
+  positions_read INTEGER NOT NULL,
+  members TEXT NOT NULL      -- JSON array of keys
+);
 )sql");
   append_tours(db, tours, 0);
 }

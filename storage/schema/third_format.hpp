@@ -5,7 +5,7 @@
 
 namespace saunter {
 
-// Adds the record of the balanced walk's tours.
+// Adds the records of the balanced walk's tours and of the survey, and the cache of the register.
 void migrate_to_third_format(SQLite::Database& db);
 
 // Format 2 has no such record, so this works it out from the visits. Empty for any other walk.

@@ -59,7 +59,11 @@ void CrawlFile::reuse(const std::filesystem::path& old) {
   db.exec(
       "INSERT INTO account SELECT * FROM old.account; INSERT INTO list SELECT * FROM old.list;"
       "INSERT INTO page SELECT * FROM old.page ORDER BY rowid; INSERT INTO probe SELECT * FROM old.probe;"
-      "REPLACE INTO meta SELECT * FROM old.meta WHERE name IN ('mark_key', 'extent', 'counts_trail', 'quota')");
+      "REPLACE INTO meta SELECT * FROM old.meta WHERE name IN ('mark_key', 'extent', 'register_size', 'counts_trail', "
+      "'quota')");
+  if (Sql(db, "SELECT 1 FROM old.sqlite_schema WHERE name = 'register_run'").one()) {
+    db.exec("INSERT INTO register_run SELECT * FROM old.register_run");
+  }
   write_meta(db, "reused", old.filename().string());
   transaction.commit();
   db.exec("DETACH old");
@@ -88,7 +92,9 @@ std::int64_t CrawlFile::bytes() const {
   return size;
 }
 
-void CrawlFile::drop_probes() { db.exec("DELETE FROM probe; DELETE FROM meta WHERE name = 'extent'"); }
+void CrawlFile::drop_probes() {
+  db.exec("DELETE FROM probe; DELETE FROM register_run; DELETE FROM meta WHERE name IN ('extent', 'register_size')");
+}
 
 void CrawlFile::drop_seeds() { db.exec("DELETE FROM seed"); }
 

@@ -38,6 +38,27 @@ TourRecord read_tours(const SQLite::Database& db) {
   return tours;
 }
 
+SurveyRecord read_survey(const SQLite::Database& db) {
+  SurveyRecord survey;
+  Sql(db, "SELECT first, positions, register_size, visits FROM survey_block ORDER BY rowid")
+      .each_row([&](const Sql& row) {
+        using Count = std::uint64_t;
+        survey.blocks.push_back({row.whole<Count>(0), row.whole<Count>(1), row.whole<Count>(2), row.whole<Count>(3)});
+      });
+  Sql(db, "SELECT account, chance, visits FROM survey_account ORDER BY rowid").each_row([&](const Sql& row) {
+    survey.accounts.push_back({row.whole<AccountKey>(0), row.real(1), row.whole<std::uint64_t>(2)});
+  });
+  return survey;
+}
+
+void append_survey(SQLite::Database& db, const SurveyRecord& survey) {
+  Sql block(db, "INSERT INTO survey_block VALUES (?, ?, ?, ?)");
+  for (const auto& [first, positions, register_size, visits] : survey.blocks)
+    block.with(first, positions, register_size, visits).run();
+  Sql insert(db, "INSERT INTO survey_account VALUES (?, ?, ?)");
+  for (const auto& [account, chance, visits] : survey.accounts) insert.with(account, chance, visits).run();
+}
+
 }  // namespace
 
 Trace read_trace(const SQLite::Database& db, std::uint32_t walkers) {
@@ -55,6 +76,10 @@ Trace read_trace(const SQLite::Database& db, std::uint32_t walkers) {
     });
   });
   trace.tours = format_of(db) == 2 ? tours_of_second_format(db, trace) : read_tours(db);
+  if (format_of(db) == 2) return trace;
+  trace.survey = read_survey(db);
+  using Count = std::uint64_t;
+  trace.draws = Sql(db, "SELECT * FROM draw_tally").one<DrawTally, Count, Count, Count>().value_or(DrawTally{});
   return trace;
 }
 
@@ -80,6 +105,12 @@ void append_trace(SQLite::Database& db, const Trace& part) {
   const std::span<const Visit> visits = part.visits;
   const std::size_t stored = count_visits(db);
   append_tours(db, part.tours, stored);
+  append_survey(db, part.survey);
+  if (const auto [positions, tries, accounts] = part.draws; accounts > 0) {
+    Sql(db, "REPLACE INTO draw_tally(rowid, positions, tries, accounts) VALUES (1, ?, ?, ?)")
+        .with(positions, tries, accounts)
+        .run();
+  }
   Sql insert(db, "INSERT INTO visit_block VALUES (?, ?, ?)");
   for (std::size_t first = 0; first < visits.size(); first += visits_in_a_block) {
     PackedNumbers moves;

@@ -11,7 +11,7 @@ struct FlatAnswer {
   std::optional<std::string> next;
   std::vector<AccountRecord> followers;
   std::vector<AccountRecord> following;
-  std::uint64_t extent = 0;
+  std::uint64_t extent = 0;  // or the positions that a page of the register covers
 };
 
 // Empty for any other outcome.
@@ -20,6 +20,8 @@ inline std::optional<FlatAnswer> flat_answer(const Outcome& outcome) {
   const auto* answer = std::get_if<Answer>(&outcome);
   if (answer == nullptr) return std::nullopt;
   if (const auto* page = std::get_if<Page>(answer)) return FlatAnswer{page->accounts, page->omitted, page->next};
+  if (const auto* page = std::get_if<RegisterPage>(answer))
+    return FlatAnswer{.accounts = page->accounts, .extent = page->positions};
   if (const auto* top = std::get_if<TopPosition>(answer)) return FlatAnswer{.extent = top->position};
   if (const auto* found = std::get_if<Profiles>(answer)) {
     return FlatAnswer{.accounts = found->accounts, .followers = found->followers, .following = found->following};

@@ -5,7 +5,7 @@ import time
 
 from harness import config, mock, own_usage, query, saunter, seeds, show, start, status
 
-WALKS = ["auto", "mhrw", "beta-mhrw", "reselect-mhrw", "usde", "srw", "nbrw", "bfs", "uniform"]
+WALKS = ["balanced", "mhrw", "beta-mhrw", "reselect-mhrw", "usde", "srw", "nbrw", "bfs", "uniform", "survey"]
 ACCOUNTS = 500_000
 
 
@@ -17,16 +17,17 @@ def least_seconds(database, api):
     profiles = query(database, "SELECT total(queries) FROM costs WHERE endpoint NOT LIKE 'follow%'")[0][0]
     if api == "twitter":
         return (math.ceil(max(pages + [profiles / batch]) / 300) - 1) * 900
-    # A draw from the relay cannot be batched, and the relay is kept to ten requests a second.
-    relay, draws = query(database, "SELECT total(requests), total(queries) FROM costs WHERE endpoint = 'repos'")[0]
-    windows = math.ceil((sum(pages) + (profiles - draws) / batch) / 3000)
-    return max((windows - 1) * 300, round(relay / 10))
+    # The simulated directory shares the network's address, and so counts against its quota.
+    [(directory, runs)] = query(database,
+                                "SELECT total(requests), total(queries) FROM costs WHERE endpoint = 'directory'")
+    windows = math.ceil((sum(pages) + (profiles - runs) / batch + directory) / 3000)
+    return (windows - 1) * 300
 
 
 def run(folder):
     show("Walk", "seconds", "least", "ratio", "429s")
     for api, requests in [("bluesky", 60_000), ("twitter", 12_000)]:
-        for walk in WALKS:
+        for walk in WALKS[:-1] if api == "twitter" else WALKS:
             starts = {"seeds": seeds(ACCOUNTS, ".test" if api == "bluesky" else "")} if walk != "uniform" else {}
             file, database = config(folder, f"quota-{api}-{walk}", network={"api": api},
                                     walk={"method": walk, "random_seed": 1, **starts},

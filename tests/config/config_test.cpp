@@ -44,6 +44,7 @@ TEST_F(ConfigTest, ReadsTheNetwork) {
     api = "Bluesky"
     url = "HTTPS://example.org/"
     relay_url = "http://[::1]:80"
+    directory_url = "https://plc.test/"
     token_file = "secret"
     login = "ann.test"
     contact = "ann@example.edu"
@@ -56,8 +57,8 @@ TEST_F(ConfigTest, ReadsTheNetwork) {
   const NetworkConfig& network = config.network;
   EXPECT_EQ(config.database, folder.path() / "out/a.db");
   EXPECT_EQ(config.listen, "127.0.0.1:9090");
-  EXPECT_THAT(network, testing::FieldsAre("bluesky", "https://example.org", "http://[::1]:80", "s3cret", "ann.test",
-                                          "ann@example.edu", testing::ElementsAre("description"),
+  EXPECT_THAT(network, testing::FieldsAre("bluesky", "https://example.org", "http://[::1]:80", "https://plc.test",
+                                          "s3cret", "ann.test", "ann@example.edu", testing::ElementsAre("description"),
                                           folder.path() / "ca.pem", Money{10'000}, 2.0, 3U, Duration{1500}));
 }
 

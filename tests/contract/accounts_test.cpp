@@ -160,14 +160,16 @@ TEST_P(Contract, CountsThatDisagreeWithListsAreBothKept) {
 }
 
 TEST_P(Contract, ProbingEveryPositionFindsEveryAccountOnce) {
-  Rig rig{GetParam(), {}, graph_with(AccountState::missing, 210)};
+  Graph graph = graph_with(AccountState::missing, 210);
+  graph.attributes["posts"].assign(graph.size(), 1);  // Bluesky's relay lacks accounts that never posted
+  Rig rig{GetParam(), {}, graph};
   IdRange range{0, 320};
   if (rig.traits().id_ranges.empty()) range.last = rig.answer({Extent{}}).extent;
   ASSERT_LT(range.last, 20'000);
   std::vector<std::string> found, expected;
   for (std::uint64_t next = range.first; next <= range.last;) {
     Probe question;
-    while (next <= range.last && question.positions.size() < rig.traits().probe_batch)
+    while (next <= range.last && question.positions.size() < rig.traits().costs.probe_batch)
       question.positions.push_back(next++);
     const auto accounts = rig.answer({question}).accounts;
     ASSERT_EQ(accounts.size(), question.positions.size());

@@ -14,9 +14,9 @@ namespace {
 
 constexpr std::array<const char*, 7> simulated_apis{"twitter", "weibo", "bluesky", "mastodon",
                                                     "github",  "gitea", "mock"};
-constexpr std::array<Method, 10> simulated_methods{
-    Method::automatic, Method::mhrw, Method::usde, Method::beta_mhrw, Method::balanced,
-    Method::nbrw,      Method::bfs,  Method::srw,  Method::uniform,   Method::reselect_mhrw};
+constexpr std::array<Method, 11> simulated_methods{
+    Method::automatic, Method::mhrw, Method::usde,    Method::beta_mhrw,     Method::balanced, Method::nbrw,
+    Method::bfs,       Method::srw,  Method::uniform, Method::reselect_mhrw, Method::survey};
 constexpr int most_restarts = 25;
 
 struct Mishaps {
@@ -88,6 +88,9 @@ void choose_crawl(Config& config, std::uint64_t seed) {
   config.random_seed = seed;
   config.walk.method = simulated_methods[seed / simulated_apis.size() % simulated_methods.size()];
   if (config.network.api == "mastodon" && config.walk.method == Method::uniform) config.walk.method = Method::mhrw;
+  const std::string& api = config.network.api;
+  const bool has_register = api != "twitter" && api != "mastodon" && api != "mock";
+  if (!has_register && config.walk.method == Method::survey) config.walk.method = Method::automatic;
   config.walk.walkers = 1 + rng.below(6);
   config.walk.max_degree = rng.below(2) == 0 ? 100 : no_degree_limit;
   config.walk.tuning = {.cost_reduction = rng.below(3) > 0,
@@ -110,6 +113,9 @@ void choose_crawl(Config& config, std::uint64_t seed) {
     default:
       config.budget.steps = 15 + amount / 6;
   }
+  // A survey's step is a block, of which this network has few.
+  const bool surveys = has_register && (config.walk.method == Method::automatic || is_survey(config.walk.method));
+  if (surveys && config.budget.steps) config.budget.steps = 2 + amount / 15;
   if (config.network.api == "twitter" && !config.budget.steps)
     config.budget.money = Money{10'000} * (900 + 20 * amount);
 }
@@ -216,7 +222,7 @@ void simulate_seed(std::uint64_t seed, Mishaps& mishaps) {
 
 TEST(Simulation, FaultsChangeNoVisitAndPassNoLimit) {
   const char* chosen = std::getenv("SAUNTER_SIMULATION_SEEDS");
-  const std::string_view range = chosen != nullptr ? chosen : "0-69";
+  const std::string_view range = chosen != nullptr ? chosen : "0-76";
   const std::uint64_t first = parse_whole(range.substr(0, range.find('-'))).value();
   const std::uint64_t last = parse_whole(range.substr(range.find('-') + 1)).value();
   Mishaps mishaps;

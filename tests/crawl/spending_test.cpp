@@ -19,10 +19,10 @@ INSTANTIATE_TEST_SUITE_P(, EveryNetwork,
                          ::testing::Values("mock", "twitter", "weibo", "bluesky", "mastodon", "github", "gitea"));
 
 TEST_P(EveryNetwork, CostsEqualTheServersCountAndNoPageIsFetchedTwice) {
-  for (const Method method : {Method::automatic, Method::mhrw, Method::usde}) {
+  for (const Method method : {Method::automatic, Method::balanced, Method::mhrw, Method::usde}) {
     // Gitea reports no quota, so no client could keep to one.
     const char* quota = std::string_view{GetParam()} == "gitea" ? "off" : "50";
-    Rig rig(GetParam(), generated("social:1500"), {{"quota", quota}, {"latency", "80"}, {"jitter", "300"}});
+    Rig rig(GetParam(), generated("social:8000,degree=10"), {{"quota", quota}, {"latency", "80"}, {"jitter", "300"}});
     rig.config.walk.method = method;
     rig.config.budget.requests = 160;
     EXPECT_EQ(rig.run().reason, "budget.requests is spent");
@@ -37,7 +37,8 @@ TEST_P(EveryNetwork, CostsEqualTheServersCountAndNoPageIsFetchedTwice) {
 }
 
 TEST_P(EveryNetwork, AChangingNetworkGivesValidWeights) {
-  for (const Method method : {Method::automatic, Method::mhrw, Method::nbrw, Method::usde, Method::beta_mhrw}) {
+  for (const Method method :
+       {Method::automatic, Method::balanced, Method::mhrw, Method::nbrw, Method::usde, Method::beta_mhrw}) {
     Rig rig(GetParam(), generated("social:400,degree=10"), {{"churn", "0.5"}, {"latency", "20000"}});
     rig.config.walk.method = method;
     rig.config.budget.steps = 30;

@@ -67,8 +67,11 @@ def test_check_takes_a_few_requests(saunter, mock_server, write_config, api):
     config = write_config(network={"api": api, "url": server.url},
                           walk={"seeds": ["@u101.test" if api == "bluesky" else "@U101"]}, budget={"steps": 5})
     env = {} if api == "bluesky" else TOKEN
-    assert "ok  network" in saunter("check", config, env=env).stdout
+    assert "ok  network" in saunter("check", config, "--set", "walk.method=balanced", env=env).stdout
     assert 0 < server.tally()["requests"] <= 10
+    # A survey must first find where the register ends.
+    assert "ok  network" in saunter("check", config, env=env).stdout
+    assert server.tally()["requests"] <= 50
     saunter("run", config, "--set", "walk.method=nbrw", env=env)
     assert costs(config)["requests"] == server.tally()["requests"]
 
@@ -80,7 +83,7 @@ def test_check_names_each_problem(saunter, mock_server, write_config):
                               budget={"steps": 5})
         return saunter("check", config, env=TOKEN, status=expected_status).stderr
 
-    assert "only its own lists" in check("weibo", SEEDS, 3, rules="today")
+    assert "this token cannot walk" in check("weibo", SEEDS, 3, rules="today")
     assert "token" in check("twitter", SEEDS, 3, token="another")
     assert re.search(r'"@nobody" names no account.*\n.*"777" names no', check("twitter", ["5", "@nobody", "777"], 2))
 
@@ -109,14 +112,16 @@ def test_a_pilot_forecasts_and_its_replies_are_kept(saunter, mock_server, write_
     assert 0.7 * steps < status(saunter, config)["steps"] < 1.4 * steps
 
 
-def test_a_pilot_says_when_uniform_draws_are_better(saunter, write_config):
+def test_a_pilot_says_when_a_survey_is_better(saunter, write_config):
     config = write_config(network={"api": "weibo"}, walk={"method": "mhrw", "random_seed": 1},
                           budget={"requests": 5000}, mock={"graph": "ba:50000"})
-    assert "Uniform draws would serve better" in saunter("check", config, "--pilot", 400).stdout
+    assert "This network has a register" in saunter("check", config, "--pilot", 400).stdout
 
 
 def test_the_demo_beats_the_naive_crawl(saunter, tmp_path):
     shown = saunter("demo", env={"http_proxy": "http://127.0.0.1:1"}, timeout=600).stdout
-    truth, ours, *_, naive = map(float, re.findall(r"[\d.]+", re.search(r"Mean followers.*", shown)[0]))
-    assert abs(ours / truth - 1) < 0.15 < abs(naive / truth - 1)
+    surveyed, walked = re.findall(r"Mean followers.*", shown)
+    for row in (surveyed, walked):
+        truth, ours, *_, naive = map(float, re.findall(r"[\d.]+", row.replace(",", "")))
+        assert abs(ours / truth - 1) < 0.15 < abs(naive / truth - 1)
     assert "<svg" in (tmp_path / "saunter-demo" / "report.html").read_text()

@@ -120,6 +120,25 @@ def test_kill_9_changes_no_visit(saunter, mock_server, write_config, tls_front, 
     assert served["money"] <= costs(config)["money"]
 
 
+def test_kill_9_changes_no_weight_of_a_survey(saunter, mock_server, write_config):
+    graph, sections = "bluesky:30000", {"walk": {"random_seed": 3}, "budget": {"steps": 4 * KILLS}}
+    calm = write_config("calm", network={"api": "bluesky"}, mock={"graph": graph}, **sections)
+    saunter("run", calm)
+    server = mock_server("bluesky", graph, quota="off", latency=2, jitter=3)
+    config = write_config(network={"api": "bluesky", "url": server.url, "requests_per_second": 10_000}, **sections)
+    moments = random.Random(1)
+    for _ in range(KILLS):
+        goal = server.tally()["requests"] + moments.randrange(int(costs(calm)["requests"]) // KILLS)
+        daemon = saunter.start("run", config)
+        wait_until(lambda: server.tally()["requests"] >= goal)
+        daemon.kill()
+        assert daemon.wait() == -9
+    saunter("run", config)
+    weights = "SELECT account_id, round(weight, 12) FROM sample ORDER BY 1"
+    assert query(config.with_suffix(".db"), weights) == query(calm.with_suffix(".db"), weights)
+    assert server.tally()["requests"] <= costs(config)["requests"] <= costs(calm)["requests"] + 8 * KILLS
+
+
 def test_a_file_that_cannot_grow_stops_the_crawl_until_it_can(saunter, mock_server, write_config):
     server = mock_server("twitter", GRAPH, quota="off")
     config, expected, _ = twin_crawls(saunter, write_config, {"url": server.url}, "mhrw", 60)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures auto's error against the best published walk, over the cells of a baselines.tsv.
+"""Measures the balanced walk's error against the best published walk, over the cells of a baselines.tsv.
 
 FOLDER holds baselines.tsv and graphs/NAME/. The table goes to standard output, as Markdown.
 """
@@ -19,7 +19,7 @@ import tempfile
 
 METRICS = ("mean_followers", "label_share", "follower_cdf")
 PUBLISHED = ("mhrw", "nbrw", "nbrw+n")
-DIRECTED = ("slashdot",)
+DIRECTED = ("slashdot", "ego-twitter")
 API_AND_UNIT = {"twitter": ("twitter", "requests"), "records": ("twitter", "records"),
                 "bluesky": ("bluesky", "requests")}
 Cell = collections.namedtuple("Cell", "graph cost budget")
@@ -50,7 +50,7 @@ def through_compare(cell, options):
     api, unit = API_AND_UNIT[cell.cost]
     output = saunter("compare", "--graph", options.folder / "graphs" / cell.graph, "--api", api,
                      *([] if cell.graph in DIRECTED else ["--mutual"]), f"--{unit}", cell.budget,
-                     "--methods", "auto", "--runs", options.runs, "--seeds", options.seeds,
+                     "--methods", "balanced", "--runs", options.runs, "--seeds", options.seeds,
                      *([] if options.seeds == "uniform" else ["--seed-count", 8]),
                      "--random-seed", options.random_seed, "--threads", options.threads, "--no-curves", "--csv", "-")
     rows = {row["metric"]: row for row in csv.DictReader(io.StringIO(output))}
@@ -91,7 +91,8 @@ def crawl(cell, graph, seeds, random_seed):
     with tempfile.TemporaryDirectory() as scratch:
         config = pathlib.Path(scratch, "crawl.toml")
         config.write_text(f'database = "crawl.db"\n[network]\napi = "{api}"\n'
-                          f"[walk]\nseeds = {handles}\nrandom_seed = {random_seed}\n[budget]\n{unit} = {cell.budget}\n"
+                          f"[walk]\nmethod = 'balanced'\nseeds = {handles}\nrandom_seed = {random_seed}\n"
+                          f"[budget]\n{unit} = {cell.budget}\n"
                           f"[mock]\ngraph = '{graph}'\nmutual = {str(cell.graph not in DIRECTED).lower()}\n")
         saunter("run", config)
         db = sqlite3.connect(config.with_suffix(".db"))

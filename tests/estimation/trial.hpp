@@ -9,7 +9,8 @@
 
 namespace saunter::estimation_tests {
 
-inline constexpr CostModel counts_in_lists{.page_size = 1000, .batch_size = 100, .lists_carry_counts = true};
+inline constexpr CostModel counts_in_lists{
+    .page_size = 1000, .batch_size = 100, .lists_carry_counts = true, .probe_batch = 100, .probes_carry_counts = true};
 
 // A network and the truth about its population: the members that visitable accounts connect to its largest account.
 class KnownNetwork {

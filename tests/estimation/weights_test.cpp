@@ -68,9 +68,10 @@ TEST(TourWeights, AreExactOnceEverythingIsSeen) {
   EXPECT_EQ(trial.sample.population_size->value, network.population().size());
 }
 
-TEST(Weights, AreValidForEveryMethodAndLength) {
+TEST(Weights, AreValidForEveryWalkAndLength) {
   const KnownNetwork network{"social:3000,degree=10,untidy=0.2"};
   for (std::size_t number = 1; number < method_names().size(); ++number) {
+    if (is_survey(static_cast<Method>(number))) continue;
     for (const std::uint32_t walkers : {1, 3, 20}) {
       for (const std::int64_t steps : {0, 1, 7, 60}) {
         const Plan plan =

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::string_view secret = "s3cret-0123456789";
 constexpr WallTime start_time{std::chrono::seconds{1'800'000'000}};
-constexpr std::size_t question_kinds = 8;
+constexpr std::size_t question_kinds = 10;
 
 struct FuzzedClient {
   const NetworkInfo* network = nullptr;
@@ -45,11 +45,14 @@ std::optional<Question> question_for(const FuzzedClient& client, const Adapter& 
   }
   if (kind == 4 || kind == 5) {
     Probe probe{{kind == 4 ? 3U : 1000U, 5}};
-    probe.positions.resize(std::min(traits.probe_batch, 2U));
+    probe.positions.resize(std::min(traits.costs.probe_batch, 2U));
     return Question{probe};
   }
   if (kind == 6 && traits.id_ranges.empty()) return Question{Extent{}};
   if (kind == 7 && std::ranges::any_of(traits.buckets, &Bucket::polled)) return Question{QuotaPoll{}};
+  const bool has_runs = traits.costs.register_costs.kind >= RegisterCosts::Kind::listed;
+  if (kind == 8 && has_runs) return Question{ReadRegister{3, 6}};
+  if (kind == 9 && has_runs) return Question{Extent{.of_register = true}};
   return std::nullopt;
 }
 
@@ -63,6 +66,10 @@ void check_answer(const Question& question, const FlatAnswer& answer, const Adap
       for (const auto& field : record.fields) insist(is_utf8(field.value_or("")), "fields are UTF-8");
       insist(!question.is<ListPage>() || !record.id.empty(), "a list's entries have ids");
     }
+  }
+  if (const auto* run = question.as<ReadRegister>()) {
+    return insist(answer.extent > 0 && answer.extent <= run->count && answer.accounts.size() <= answer.extent,
+                  "a page of the register stays within the positions asked for");
   }
   if (question.is<ListPage>() || answer.next) return;
   insist(answer.accounts.size() == names_asked(question).size(), "one record for each subject");

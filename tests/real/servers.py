@@ -16,6 +16,8 @@ from pathlib import Path
 import known_graph as known
 
 PASSWORD = "a-password-for-tests"
+# A built checkout of github.com/did-method-plc/did-method-plc, whose server is newer than any on npm.
+PLC_CHECKOUT = os.environ.get("SAUNTER_REAL_PLC")
 
 
 def installed(path):
@@ -61,16 +63,24 @@ class Bluesky:
     api = "bluesky"
     url = "http://127.0.0.1:2584"
     pds = "http://127.0.0.1:2583"
+    directory = "http://127.0.0.1:2582"  # runs only with PLC_CHECKOUT
+    older_directory = "http://127.0.0.1:2581"
+    empty_directory = "http://127.0.0.1:2580"
+    network = {"api": api, "url": url, "directory_url": directory if PLC_CHECKOUT else older_directory}
     token = None
     organisation = None
     domain = ".test"
     unlisted = {known.DEACTIVATED, known.SUSPENDED, known.DELETED}
 
-    def __init__(self, dids):
+    def __init__(self, dids, services):
         self.ids = dids
+        self.staff = {did: did for did in services}  # accounts that the servers made for themselves
 
     def counts(self, account):
-        profile = fetch(f"{self.url}/xrpc/app.bsky.actor.getProfile", actor=self.ids[account])
+        return self.counts_of(self.ids[account])
+
+    def counts_of(self, actor):
+        profile = fetch(f"{self.url}/xrpc/app.bsky.actor.getProfile", actor=actor)
         return profile["followersCount"], profile["followsCount"]
 
     def listed(self, account, direction):
@@ -79,6 +89,23 @@ class Bluesky:
         while "cursor" in page:
             page = fetch(f"{self.url}/xrpc/app.bsky.graph.{method}", actor=self.ids[account], cursor=page["cursor"])
             yield from (entry["did"] for entry in page[key])
+
+
+def export(directory, **query):
+    """A directory's content type and body for one page of its log."""
+    with urllib.request.urlopen(f"{directory}/export?{urllib.parse.urlencode(query)}", timeout=120) as reply:
+        return reply.headers["Content-Type"], reply.read().decode()
+
+
+def operations(directory, **query):
+    return [json.loads(line) for line in export(directory, **query)[1].splitlines()]
+
+
+def whole_log(directory):
+    log = []
+    while page := operations(directory, after=log[-1]["seq"] if log else 0):
+        log += page
+    return log
 
 
 @contextlib.contextmanager
@@ -93,6 +120,10 @@ def bluesky():
         "suspended": known.SUSPENDED,
         "deleted": known.DELETED,
         "opted_out": known.OPTED_OUT,
+        "directory": Bluesky.directory if PLC_CHECKOUT else None,
+        "junk_before": [10, 11, 60, 100, known.LONER] if PLC_CHECKOUT else [],
+        "junk_in_a_burst": 150,
+        "later_operations": [known.HUB] * 5 + list(range(0, known.SIZE, 3)),
     }
     # Nothing connects to Redis, but its address must be set.
     settings = {"DB_POSTGRES_URL": "postgresql://postgres@127.0.0.1:5433/postgres", "REDIS_HOST": "127.0.0.1:6380"}
@@ -106,12 +137,28 @@ def bluesky():
         wait_for(lambda: subprocess.run([programs / "pg_isready", "-h", data, "-p", "5433"], check=True, **as_postgres))
 
         scratch = stack.enter_context(folder_of("root"))
+
+        def sql(statement):
+            command = [programs / "psql", "-Atc", statement, settings["DB_POSTGRES_URL"]]
+            return subprocess.check_output(command, text=True).strip()
+
+        if PLC_CHECKOUT:
+            program = [installed("tools/bin/node"), Path(PLC_CHECKOUT).resolve() / "packages/server/dist/bin.js"]
+            stack.enter_context(running(
+                program, cwd=scratch, env={"DATABASE_URL": settings["DB_POSTGRES_URL"], "PORT": "2582"}))
+            wait_for(lambda: fetch(f"{Bluesky.directory}/_health"))
         node = stack.enter_context(running(
             [installed("tools/bin/node"), script], env={**os.environ, **settings, "TMPDIR": str(scratch)},
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True))
         json.dump(plan, node.stdin)
         node.stdin.close()
-        yield Bluesky(json.loads(node.stdout.readline()))
+        server = Bluesky(**json.loads(node.stdout.readline()))
+        if PLC_CHECKOUT:
+            while sql("SELECT count(*) FROM operations WHERE seq IS NULL") != "0":
+                time.sleep(0.1)
+            # The protocol allows gaps, but a server that never failed has none. This one is longer than a page.
+            sql("UPDATE operations SET seq = seq + 2500 WHERE seq > 700")
+        yield server
 
 
 GITEA_SETTINGS = """
@@ -139,6 +186,7 @@ LEVEL = Error
 class Gitea:
     api = "gitea"
     url = "http://127.0.0.1:3300"
+    network = {"api": api, "url": url}
     domain = ""
     unlisted = {known.DELETED, known.PRIVATE}
 
@@ -146,6 +194,7 @@ class Gitea:
         self.admin_token = admin_token
         self.token = None  # of an ordinary user
         self.ids = []
+        self.staff = {}  # the names of the administrator and that user, by id
         self.organisation = None
 
     def change(self, method, path, body=None, sudo=None):
@@ -158,6 +207,7 @@ class Gitea:
         return fetch(f"{self.url}/api/v1/{path}", headers={"Authorization": f"token {self.token}"}, **query)
 
     def seed(self):
+        self.staff = {str(self.read(f"users/{name}")["id"]): name for name in ("boss", "researcher")}
         for name in map(known.handle, range(known.SIZE)):
             user = {"username": name, "email": f"{name}@example.com", "password": PASSWORD}
             self.ids.append(str(self.change("POST", "admin/users", {**user, "must_change_password": False})["id"]))
@@ -179,7 +229,10 @@ class Gitea:
             self.change("PATCH", f"admin/users/{name}", {"login_name": name, "source_id": 0, **edit})
 
     def counts(self, account):
-        profile = self.read(f"users/{known.handle(account)}")
+        return self.counts_of(known.handle(account))
+
+    def counts_of(self, name):
+        profile = self.read(f"users/{name}")
         return profile["followers_count"], profile["following_count"]
 
     def listed(self, account, direction):

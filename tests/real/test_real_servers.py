@@ -33,6 +33,20 @@ def server(request):
     return request.getfixturevalue(request.param)
 
 
+@pytest.fixture
+def directory(request):
+    """Bluesky's servers, with their identities in today's PLC directory."""
+    if not servers.PLC_CHECKOUT:
+        pytest.skip("set SAUNTER_REAL_PLC to a built checkout of github.com/did-method-plc/did-method-plc")
+    return request.getfixturevalue("bluesky")
+
+
+@pytest.fixture(params=["gitea", "directory"])
+def registered(request):
+    """A server whose register can be read."""
+    return request.getfixturevalue(request.param)
+
+
 def population(server):
     hidden = server.unlisted | {known.OPTED_OUT}
     return sorted({account for follow in known.follows_without(hidden) for account in follow})
@@ -40,17 +54,17 @@ def population(server):
 
 @pytest.fixture
 def crawl(saunter, write_config):
-    """Runs a crawl to its end and gives its database."""
+    """Runs a crawl to its end and gives its database. `crawl.log` is what it said."""
 
     def run(server, walk, budget, token=None, **network):
         walk = {"seeds": [f"@{known.handle(20).upper()}{server.domain}", server.ids[40]], "random_seed": 1, **walk}
         config = write_config(
-            network={"api": server.api, "url": server.url, "requests_per_second": 200, **network},
+            network={**server.network, "requests_per_second": 200, **network},
             walk={key: value for key, value in walk.items() if value is not None},
             budget=budget,
         )
         token = token or server.token
-        saunter("run", config, env={"SAUNTER_TOKEN": token} if token else {}, timeout=900)
+        run.log = saunter("run", config, env={"SAUNTER_TOKEN": token} if token else {}, timeout=900).stderr
         return config.with_suffix(".db")
 
     return run
@@ -78,7 +92,7 @@ def check_against_server(server, database):
     assert sorted(accounts) == sorted((server.ids[account], *server.counts(account)) for account in members)
 
 
-@pytest.mark.parametrize("method", ["auto", "mhrw"])
+@pytest.mark.parametrize("method", ["balanced", "mhrw"])
 def test_a_long_walk_stores_the_servers_lists_and_finds_the_truth(server, method, crawl, saunter):
     database = crawl(server, {"method": method, "walkers": 8}, {"steps": 50_000})
     check_against_server(server, database)
@@ -92,6 +106,62 @@ def test_a_long_walk_stores_the_servers_lists_and_finds_the_truth(server, method
         estimate = json.loads(saunter("estimate", database, expression, "--json").stdout)
         print(f"{server.api}, {method}: {expression} is {truth:.4f}, estimated as {estimate}")
         assert estimate["value"] == pytest.approx(truth, rel=0.02)
+
+
+def everyone(server):
+    """The counts of every account that a survey should find, by id."""
+    seeded = set(range(known.SIZE)) - server.unlisted - {known.OPTED_OUT}
+    return ({server.ids[account]: server.counts(account) for account in seeded}
+            | {account: server.counts_of(name) for account, name in server.staff.items()})
+
+
+@pytest.mark.parametrize("walk", [{"method": "survey", "seeds": None}, {"method": "auto"}], ids=["survey", "auto"])
+def test_a_survey_finds_exactly_the_accounts_that_exist(registered, walk, crawl, saunter):
+    database = crawl(registered, walk, {"requests": 5000})
+    print(crawl.log)
+    truth = everyone(registered)
+    assert truth[registered.ids[known.LONER]] == (0, 0) and registered.organisation not in truth
+    accounts = rows(database, "SELECT account_id, followers, following FROM sample")
+    assert sorted(accounts) == sorted((account, *counts) for account, counts in truth.items())
+
+    seeded = {(registered.ids[a], registered.ids[b]) for a, b in known.follows_without([])}
+    stored = set(rows(database, "SELECT source_id, target_id FROM edges"))
+    assert stored and stored <= {follow for follow in seeded if set(follow) <= truth.keys()}
+
+    # An account that was drawn twice, or not at all, would move these.
+    for expression, mean in [
+        ("followers", statistics.mean(followers for followers, _ in truth.values())),
+        ("following == 0", statistics.mean(following == 0 for _, following in truth.values())),
+    ]:
+        assert json.loads(saunter("estimate", database, expression, "--json").stdout)["value"] == pytest.approx(mean)
+
+
+@pytest.mark.parametrize("url", [servers.Bluesky.older_directory, servers.Bluesky.empty_directory],
+                         ids=["dated", "empty"])
+def test_auto_walks_from_the_seeds_when_the_directory_has_no_sequence_numbers(bluesky, url, crawl):
+    log = servers.operations(url, after=0)
+    assert bool(log) == (url == bluesky.older_directory) and not any("seq" in entry for entry in log)
+    database = crawl(bluesky, {"method": "auto", "walkers": 8}, {"steps": 50_000}, directory_url=url)
+    print(crawl.log)
+    check_against_server(bluesky, database)
+
+
+def test_the_directory_exports_its_log_as_we_read_it(directory):
+    url = directory.directory
+    log = servers.whole_log(url)
+    numbers = [entry["seq"] for entry in log]
+    assert numbers[0] > 0 and numbers == sorted(set(numbers)) and len(log) < numbers[-1]
+    assert servers.operations(url, after=numbers[40], count=3) == log[41:44]
+    assert servers.operations(url, after=0, count=5000) == log[:1000] != log
+    assert servers.export(url, after=numbers[-1]) == ("application/jsonlines", "")
+    assert servers.export(url, after=0, count=2)[1].count("\n") == 1
+    assert "seq" not in servers.operations(url, count=1)[0]  # without `after`, it answers as the older one does
+
+    first = [entry["did"] for entry in log if entry["operation"]["prev"] is None]
+    assert sorted(first) == sorted({entry["did"] for entry in log})
+    assert set(directory.ids) <= set(first) and len(first) > 5 * known.SIZE
+    later = {(entry["operation"]["type"], entry["did"] in directory.ids) for entry in log if entry["operation"]["prev"]}
+    assert later >= {("plc_operation", True), ("plc_operation", False), ("plc_tombstone", False)}
 
 
 def test_bluesky_through_a_login(bluesky, crawl):
@@ -109,7 +179,7 @@ def test_gitea_draws_its_own_seeds(gitea, crawl):
 @pytest.mark.parametrize("account", [known.DELETED, known.OPTED_OUT])
 def test_a_seed_that_cannot_be_visited_is_named(server, account, saunter, write_config):
     seed = known.handle(account) + server.domain
-    config = write_config(network={"api": server.api, "url": server.url}, walk={"seeds": ["@" + seed]},
+    config = write_config(network=server.network, walk={"method": "balanced", "seeds": ["@" + seed]},
                           budget={"steps": 10})
     assert seed in saunter("run", config, status=2, env={"SAUNTER_TOKEN": server.token or ""}).stderr
 

@@ -10,7 +10,8 @@
 
 namespace saunter::walk_tests {
 
-inline constexpr CostModel free_counts{.page_size = 1000, .batch_size = 100, .lists_carry_counts = true};
+inline constexpr CostModel free_counts{
+    .page_size = 1000, .batch_size = 100, .lists_carry_counts = true, .probe_batch = 100, .probes_carry_counts = true};
 inline constexpr CostModel paid_counts{.page_size = 100, .batch_size = 25};
 inline constexpr CostModel paper_costs{.page_size = 1'000'000, .profile_carries_lists = true};
 

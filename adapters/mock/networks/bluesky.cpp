@@ -1,4 +1,4 @@
-// Bluesky at one address: the AppView, a PDS's login and quota, and the relay.
+// Bluesky at one address: the AppView, a PDS's login and quota, the relay and the PLC directory.
 
 #include <fmt/format.h>
 
@@ -8,6 +8,7 @@
 #include "adapters/mock/networks/all.hpp"
 #include "base/ascii.hpp"
 #include "base/random.hpp"
+#include "sampling/graph/sign_up_log.hpp"
 
 namespace saunter::simulated {
 namespace {
@@ -24,6 +25,7 @@ class BlueskyServer : public ApiServer {
   HttpResponse answer(const Request& request) override {
     if (request.is_get("xrpc/com.atproto.sync.listRepos")) return repos(request);
     charge(request, reads_);
+    if (request.is_get("export") && !no_directory_) return operations(request);
     if (request.is_post("xrpc/com.atproto.server.createSession")) return log_in(request);
     if (request.is_post("xrpc/com.atproto.server.refreshSession")) return refresh(request);
     if (login_required_ || request.headers().find("authorization")) check_session_token(request, "access");
@@ -104,8 +106,7 @@ class BlueskyServer : public ApiServer {
   }
 
   // 11 letters that look random, then the account's id in 13.
-  std::string did(AccountKey account) const {
-    const std::uint64_t id = roster().graph().id(account);
+  static std::string did_of_number(std::uint64_t id) {
     const std::uint64_t noise = Rng{id}.next();
     const std::uint64_t masked = id ^ Rng { noise >> 9 }.next();
     std::string text{did_prefix};
@@ -113,6 +114,8 @@ class BlueskyServer : public ApiServer {
     for (int shift = 60; shift >= 0; shift -= 5) text += did_letters[masked >> shift & 31];
     return text;
   }
+
+  std::string did(AccountKey account) const { return did_of_number(roster().graph().id(account)); }
 
   std::optional<AccountKey> find_did(std::string_view text) {
     if (text.size() != did_prefix.size() + 24) return std::nullopt;
@@ -219,12 +222,15 @@ class BlueskyServer : public ApiServer {
     return json_reply(200, (out << "}").take());
   }
 
-  // An account's row is its key plus 1, and inactive accounts leave gaps.
+  // An account's row is its key plus 1, and accounts that are gone or have never posted leave gaps.
   HttpResponse repos(const Request& request) {
     const std::uint64_t limit = request.whole("limit", 500).value_or(0);
     const auto cursor = request.parameter("cursor") == "" ? 0 : request.whole("cursor", 0);
     if (limit < 1 || limit > 1000 || !cursor) return error(400, "BadRequest", "invalid limit or cursor");
-    const auto rows = roster().run_from(*cursor, limit, gone);
+    std::vector<AccountKey> rows;
+    for (std::uint64_t index = *cursor; index < roster().graph().size() && rows.size() < limit; ++index) {
+      if (!roster().is(key_at(index), gone) && roster().posts(key_at(index)) > 0) rows.push_back(key_at(index));
+    }
     JsonText out;
     (out << R"({"repos":)").array(rows, [&](AccountKey account) {
       count_record();
@@ -234,6 +240,30 @@ class BlueskyServer : public ApiServer {
     return json_reply(200, (out << "}").take());
   }
 
+  // Without sequence numbers it is the older directory, which reads `after` as a date and starts from the beginning.
+  HttpResponse operations(const Request& request) {
+    const auto after = request.whole("after", 0);
+    const auto count = request.whole("count", 10);
+    if (!after || count < 1U) return json_reply(400, R"({"message":"Invalid after or count parameter"})");
+    if (log_.empty()) log_ = sign_up_log(roster().graph(), settings().seed);
+    JsonText out;
+    std::uint64_t lines = 0;
+    for (std::uint64_t position = old_directory_ ? 0 : *after;
+         position < log_.size() && lines < std::min<std::uint64_t>(*count, 1000); ++position) {
+      const auto [kind, account] = log_[position];
+      if (kind == LoggedEvent::Kind::gap) continue;
+      out << (lines++ > 0 ? "\n{" : "{");
+      if (!old_directory_) out << R"("type":"sequenced_op","seq":)" << position + 1 << ",";
+      out << R"("did":")" << (account == no_account ? did_of_number(~position) : did(account))
+          << R"(","cid":"bafyreia","createdAt":"2026-01-01T00:00:00.000Z","operation":{"type":"plc_operation","prev":)"
+          << (kind == LoggedEvent::Kind::change ? R"("bafyreib")" : "null") << "}}";
+    }
+    return {200, {{"content-type", "application/jsonlines"}}, out.take()};
+  }
+
+  std::vector<LoggedEvent> log_;
+  const bool no_directory_ = quirk("no_directory");
+  const bool old_directory_ = quirk("old_directory");
   QuotaWindow reads_ = quota(3000, std::chrono::minutes{5});
   QuotaWindow logins_{30, std::chrono::minutes{5}};
   QuotaWindow daily_logins_{300, std::chrono::days{1}};

@@ -34,7 +34,7 @@ class GiteaServer : public ApiServer {
     if (request.is_get("api/v1/settings/api")) {
       return json_reply(200, fmt::format(R"({{"max_response_items":{},"default_paging_num":30}})", most_entries_));
     }
-    if (request.is_get("api/v1/users/search")) return search(request);
+    if (request.is_get("api/v1/users/search")) return no_search_ ? error(404, "not found") : search(request);
     if (request.is_get("api/v1/users/*")) return one(subject(request, unseen_));
     const bool followers = request.is_get("api/v1/users/*/followers");
     const bool own = request.is_get("api/v1/user");
@@ -128,6 +128,7 @@ class GiteaServer : public ApiServer {
 
   QuotaWindow proxy_quota_ = quota(unlimited, std::chrono::minutes{1});
   StateSet unseen_ = gone;  // by the caller being served
+  const bool no_search_ = quirk("no_search");
   const std::uint64_t most_entries_ = quirk("small_pages") ? 20 : 50;
 };
 

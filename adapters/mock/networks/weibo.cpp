@@ -115,7 +115,7 @@ class WeiboServer : public ApiServer {
   }
 
   HttpResponse users(const Request& request) {
-    if (today_) return error(request, 403, 10014, "Insufficient app permissions!");
+    if (today_ || no_batches_) return error(request, 403, 10014, "Insufficient app permissions!");
     JsonText out;
     (out << R"({"users":)")
         .array(batch(request, request.parameter("screen_name") ? "screen_name" : "uids", 20),
@@ -196,6 +196,7 @@ class WeiboServer : public ApiServer {
       today_ ? quota(100, std::chrono::days{1}, beijing) : quota(1000, std::chrono::hours{1}, beijing);
   QuotaWindow ip_quota_ = quota(today_ ? 15'000 : 10'000, std::chrono::hours{1}, beijing);
   const std::string_view quote_ = quirk("quoted_numbers") ? "\"" : "";
+  const bool no_batches_ = quirk("no_batches");
   const bool errors_200_ = quirk("errors_200");
   const bool bare_empty_ = quirk("bare_empty");
   const bool strict_count_ = quirk("strict_count");

@@ -50,8 +50,8 @@ Roster::Roster(std::shared_ptr<const Graph> graph, const Settings& settings)
       posts_(column_named(graph_->attributes, "posts")),
       descriptions_(column_named(graph_->texts, "description")) {
   if (graph_->size() == 0) throw UsageError("the mock needs a graph with at least one account");
-  if (settings.long_ids && graph_->id(key_at(graph_->size() - 1)) > most_lengthened_id) {
-    throw UsageError("this graph's ids are long already; leave out the mock's option long_ids");
+  if ((settings.long_ids || settings.id_spacing > 1) && graph_->id(key_at(graph_->size() - 1)) > most_lengthened_id) {
+    throw UsageError("this graph's ids are long already; leave out the mock's options long_ids and sparse_ids");
   }
 }
 
@@ -71,7 +71,9 @@ double Roster::chance(Event event, AccountKey account, std::uint64_t other) cons
 }
 
 std::uint64_t Roster::id(AccountKey account) const {
-  return settings_.long_ids ? long_id_base + graph_->id(account) * long_id_stride : graph_->id(account);
+  const std::uint64_t number = graph_->id(account);
+  if (settings_.long_ids) return long_id_base + number * long_id_stride;
+  return settings_.id_spacing == 1 ? number : number * settings_.id_spacing + Rng{number}.below(settings_.id_spacing);
 }
 
 bool Roster::is_renamed(AccountKey account) const { return drift_ > 0 && chance(Event::rename, account) < drift_ / 2; }
@@ -82,9 +84,9 @@ std::string Roster::handle(AccountKey account) const {
 }
 
 std::optional<AccountKey> Roster::find_id(std::uint64_t id) const {
-  if (!settings_.long_ids) return graph_->find(id);
-  if (id < long_id_base || (id - long_id_base) % long_id_stride != 0) return std::nullopt;
-  return graph_->find((id - long_id_base) / long_id_stride);
+  const auto account =
+      graph_->find(settings_.long_ids ? (id - long_id_base) / long_id_stride : id / settings_.id_spacing);
+  return account && this->id(*account) == id ? account : std::nullopt;
 }
 
 std::optional<AccountKey> Roster::find_after(char initial, std::string_view handle) const {

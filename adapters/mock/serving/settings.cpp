@@ -51,6 +51,12 @@ std::int64_t limit(std::string_view text) {
   return static_cast<std::int64_t>(std::min<std::uint64_t>(value, unlimited));
 }
 
+std::uint64_t spacing(std::string_view text) {
+  const std::uint64_t value = parse_whole(text).value_or(0);
+  if (value < 1 || value > 1'000'000) throw Expected{"a whole number from 1 to 1000000"};
+  return value;
+}
+
 bool yes_or_no(std::string_view text) {
   if (text != "true" && text != "false") throw Expected{"true or false"};
   return text == "true";
@@ -147,6 +153,7 @@ constexpr std::array entries{
     option<&Settings::outside, share>("outside", "The share of accounts that are remote, or organisations"),
     option<&Settings::seed, whole>("seed", "Decides the pages and accounts that those options pick"),
     option<&Settings::long_ids, yes_or_no>("long_ids", "true: ids of 19 digits"),
+    option<&Settings::id_spacing, spacing>("sparse_ids", "One id in so many is in use"),
     option<&Settings::padded, yes_or_no>("padded", "true: names and descriptions of a realistic length"),
     option<&Settings::quirks, words>("quirks", "Switches for what an API may or may not do, with commas between them"),
 };

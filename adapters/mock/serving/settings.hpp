@@ -66,6 +66,7 @@ struct Settings {
   double outside = 0;
   std::uint64_t seed = 1;
   bool long_ids = false;
+  std::uint64_t id_spacing = 1;
   bool padded = false;
   std::vector<std::string> quirks;
 };

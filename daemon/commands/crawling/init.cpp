@@ -35,6 +35,10 @@ void print_network_section(const NetworkInfo& network) {
 
 void print_walk_section(const Traits& traits) {
   fmt::print("\n[walk]\n");
+  if (traits.costs.register_costs.exists()) {
+    return print_config_line(R"(method = "auto")",
+                             "a survey of all accounts; \"balanced\" walks along follows instead");
+  }
   print_config_line(R"(method = "auto")", "the exact walk with the least error for this API's prices");
   const char* without_seeds = "drawn uniformly if left out";
   if (traits.draws == Draws::seeds_only) without_seeds = "taken from the server's directory if left out";
@@ -63,7 +67,8 @@ int run_init(const Arguments& arguments) {
   fmt::print(
       "# A crawl of {}. Save this as crawl.toml, then `saunter check crawl.toml` and `saunter run crawl.toml`.\n",
       network.title);
-  fmt::print("# Population: {}\n\n", network.population);
+  fmt::print("# Population: {}\n\n",
+             client->traits().costs.register_costs.exists() ? network.everyone : network.population);
   print_config_line(R"(database = "crawl.db")", "paths are relative to this file");
   print_network_section(network);
   print_walk_section(client->traits());

@@ -21,8 +21,21 @@
 namespace saunter {
 namespace {
 
-constexpr std::string_view demo_graph = "social:200000";
 constexpr std::int64_t demo_requests = 3000;
+
+// What `auto` does on one kind of network.
+struct Showing {
+  std::string_view story;
+  std::string_view api;
+  std::string_view graph;
+  std::string_view database;
+  std::string_view report;
+};
+
+constexpr std::array showings{Showing{"A network like Bluesky, whose register can be surveyed", "bluesky",
+                                      "bluesky:200000", "demo-survey", "report-survey.html"},
+                              Showing{"A network behind X's API, which has no register and is walked", "twitter",
+                                      "social:200000", "demo", "report.html"}};
 
 struct DemoRow {
   std::string_view title;
@@ -47,7 +60,7 @@ std::vector<DemoRow> true_values(const Graph& graph) {
 }
 
 // Empty if it was stopped.
-std::optional<std::vector<NamedEstimate>> demo_crawl(EventLoop& loop, const std::string& url, Method method,
+std::optional<std::vector<NamedEstimate>> demo_crawl(EventLoop& loop, Config config, Method method,
                                                      const std::filesystem::path& database) {
   if (std::filesystem::exists(database)) {
     const auto earlier = read_crawl_record(open_database(database, Access::read));
@@ -56,12 +69,8 @@ std::optional<std::vector<NamedEstimate>> demo_crawl(EventLoop& loop, const std:
     }
     for (const char* ending : {"", "-wal", "-shm"}) std::filesystem::remove(database.string() + ending);
   }
-  Config config{.database = database,
-                .network = {.api = "twitter", .url = url, .token = "demo"},
-                .walk = {.method = method},
-                .random_seed = 1,
-                .budget = {.requests = demo_requests}};
-  for (int id = 12'500; id < 200'000; id += 25'000) config.seeds.push_back({.text = std::to_string(id)});
+  config.database = database;
+  config.walk.method = method;
   const CrawlStatus last = serve_crawl(loop, [&] { return config; }, std::nullopt);
   exit_status_after(last.state, last.reason);
   if (last.state != CrawlStatus::State::finished) return std::nullopt;
@@ -85,6 +94,38 @@ Table demo_table(const Graph& graph, const std::vector<NamedEstimate>& ours, con
   return table;
 }
 
+Config demo_config(const Showing& showing, const Graph& graph, const std::string& url) {
+  Config config{.network = {.api = std::string{showing.api}, .url = url, .token = "demo", .requests_per_second = 1e6},
+                .random_seed = 1,
+                .budget = {.requests = demo_requests}};
+  for (std::size_t index = 12'499; index < graph.size(); index += 25'000) {
+    while (graph.slots(key_at(index)).empty()) ++index;
+    config.seeds.push_back(
+        {.text = fmt::format("@u{}{}", graph.id(key_at(index)), showing.api == "bluesky" ? ".test" : "")});
+  }
+  return config;
+}
+
+// False if it was stopped.
+bool show(const Showing& showing, EventLoop& loop, const std::filesystem::path& folder) {
+  const auto graph = std::make_shared<const Graph>(generate_graph(showing.graph, false).value());
+  const auto network = make_simulated_network(showing.api, graph, {{"quota", "off"}});
+  const HttpServer server(loop.context(), "127.0.0.1:0",
+                          [&](const HttpRequest& request) { return network->serve(request, real_now().wall); });
+  log_info(fmt::format("serving the generated network {} at {}", showing.graph, server.url()));
+  const Config config = demo_config(showing, *graph, server.url());
+  const std::filesystem::path database = folder / fmt::format("{}.db", showing.database);
+  const auto ours = demo_crawl(loop, config, Method::automatic, database);
+  const auto naive =
+      ours ? demo_crawl(loop, config, Method::bfs, folder / fmt::format("{}-bfs.db", showing.database)) : std::nullopt;
+  if (!naive) return false;
+  write_output(folder / showing.report, html_report(database));
+  fmt::print("\n{}. Two crawls of {} requests each:\n\n{}\nThe full report is {}.\n", showing.story,
+             count_text(demo_requests), plain_text(demo_table(*graph, *ours, *naive)),
+             (folder / showing.report).string());
+  return true;
+}
+
 int run_demo(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.text("--out", "saunter-demo");
   std::error_code error;
@@ -96,22 +137,9 @@ int run_demo(const Arguments& arguments) {
   EventLoop loop;
   loop.wake_on(catch_signals());
 
-  const auto graph = std::make_shared<const Graph>(generate_graph(demo_graph, false).value());
-  const auto network = make_simulated_network("twitter", graph, {{"quota", "off"}});
-  const HttpServer server(loop.context(), "127.0.0.1:0",
-                          [&](const HttpRequest& request) { return network->serve(request, real_now().wall); });
-  log_info(fmt::format("serving a generated network of {} accounts in X's format at {}",
-                       count_text(static_cast<std::int64_t>(graph->size())), server.url()));
-  const auto ours = demo_crawl(loop, server.url(), Method::automatic, folder / "demo.db");
-  const auto naive = ours ? demo_crawl(loop, server.url(), Method::bfs, folder / "demo-bfs.db") : std::nullopt;
-  if (!naive) return 0;
-
-  const std::filesystem::path page = folder / "report.html";
-  write_output(page, html_report(folder / "demo.db"));
-  fmt::print("\nTwo crawls of {} requests each:\n\n{}\n", count_text(demo_requests),
-             plain_text(demo_table(*graph, *ours, *naive)));
-  fmt::print("The full report is {}. To query the sample:\n  sqlite3 {} 'SELECT sum(weight * followers) FROM sample'\n",
-             page.string(), (folder / "demo.db").string());
+  if (!std::ranges::all_of(showings, [&](const Showing& showing) { return show(showing, loop, folder); })) return 0;
+  fmt::print("\nTo query a sample:\n  sqlite3 {} 'SELECT sum(weight * followers) FROM sample'\n",
+             (folder / "demo.db").string());
   return 0;
 }
 
@@ -119,8 +147,8 @@ int run_demo(const Arguments& arguments) {
 
 Command demo_command() {
   return {"demo",
-          "Crawl a generated network on loopback, and compare the estimates with the truth",
-          {{"--out", "The folder for its databases and report (default: saunter-demo)"}},
+          "Survey one generated network and walk another, on loopback, and compare the estimates with the truth",
+          {{"--out", "The folder for its databases and reports (default: saunter-demo)"}},
           run_demo};
 }
 

@@ -9,7 +9,7 @@ class ProbeJob final : public BatchJob<ProbeJob, std::uint64_t> {
  public:
   using BatchJob::BatchJob;
 
-  std::size_t batch_size() const override { return state_.traits().probe_batch; }
+  std::size_t batch_size() const override { return state_.traits().costs.probe_batch; }
   void prepare(std::int64_t /*most_records*/) override { question.kind = Probe{items_}; }
 
  private:
@@ -20,14 +20,49 @@ class ProbeJob final : public BatchJob<ProbeJob, std::uint64_t> {
   }
 };
 
-// Finds where the id space ends.
+// Reads a run of the register's positions.
+class RunJob final : public Job {
+ public:
+  RunJob(FetchState& state, const RegisterBlock& block)
+      : Job(state, {ReadRegister{}}), block_(block), run_(state.cache.register_run(block)) {}
+
+  Lane lane() const override { return {"register", question.kind.index()}; }
+
+  void prepare(std::int64_t /*most_records*/) override {
+    question.kind = ReadRegister{block_.first + run_.positions_read, block_.count - run_.positions_read};
+  }
+
+  bool take(Answer answer, const Receipt& receipt) override {
+    auto& page = std::get<RegisterPage>(answer);
+    invariant(page.positions > 0, "a page of the register gets on");
+    for (const AccountKey member : state_.cache.put_accounts(std::move(page.accounts), receipt.now.wall)) {
+      if (std::ranges::count(run_.members, member) == 0) run_.members.push_back(member);
+    }
+    run_.positions_read += page.positions;
+    state_.cache.put_register_run(block_, run_);
+    if (run_.positions_read < block_.count) return false;
+    state_.ledger.add(receipt.endpoint, {.queries = 1});
+    return true;
+  }
+
+ private:
+  RegisterBlock block_;
+  RegisterRun run_;
+};
+
+// Finds where the id space or the register ends.
 class ExtentJob final : public Job {
  public:
   using Job::Job;
 
   Yield assess(const Answer& /*answer*/) const override { return Yield::nothing; }
   bool take(Answer answer, const Receipt& /*receipt*/) override {
-    state_.cache.put_top_position(std::get<TopPosition>(answer).position);
+    const std::uint64_t top = std::get<TopPosition>(answer).position;
+    if (question.as<Extent>()->of_register) {
+      state_.cache.put_register_size(top + 1);
+    } else {
+      state_.cache.put_top_position(top);
+    }
     return true;
   }
 };
@@ -40,8 +75,15 @@ Need need_positions(std::vector<std::uint64_t> positions) {
   };
 }
 
-Need need_extent() {
-  return [](JobList& list) { list.jobs.push_back(std::make_unique<ExtentJob>(list.state, Question{Extent{}})); };
+Need need_runs(std::vector<RegisterBlock> runs) {
+  return [runs = std::move(runs)](JobList& list) {
+    for (const RegisterBlock& run : list.affordable(runs))
+      list.jobs.push_back(std::make_unique<RunJob>(list.state, run));
+  };
+}
+
+Need need_extent(Extent of) {
+  return [of](JobList& list) { list.jobs.push_back(std::make_unique<ExtentJob>(list.state, Question{of})); };
 }
 
 }  // namespace saunter

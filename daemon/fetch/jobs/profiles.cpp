@@ -11,6 +11,7 @@ class ProfileJob final : public BatchJob<ProfileJob, AccountKey> {
 
   std::size_t batch_size() const override { return state_.traits().costs.batch_size; }
   void prepare(std::int64_t /*most_records*/) override {
+    std::get<LookUp>(question.kind).are_tied = !state_.surveys;
     // Names are read from disk, so only anew after a split.
     if (names().size() == items_.size()) return;
     names().clear();

@@ -38,10 +38,12 @@ class BalancedWalk final : public Walk {
     if (archive.restoring()) cache_ = {};
   }
 
-  void hand_over(TourRecord& tours) override {
+  void hand_over(Trace& trace) override {
+    TourRecord& tours = trace.tours;
     std::ranges::move(record_.charts, std::back_inserter(tours.charts));
     tours.steps.insert(tours.steps.end(), record_.steps.begin(), record_.steps.end());
-    record_ = {};
+    record_.charts.clear();
+    record_.steps.clear();
   }
 
  private:

@@ -15,14 +15,18 @@ class UniformDraws final : public Walk {
       round[walker] = {*account, drawn_ == 0 ? Move::start : Move::jump};
     }
     drawn_ += walkers_;
+    tally_ = graph.draw_tally();
     return Progress::stepped;
   }
 
   void archive(Archive& archive) override { archive(drawn_); }
 
+  void hand_over(Trace& trace) override { trace.draws = tally_; }
+
  private:
   std::uint32_t walkers_;
   std::uint64_t drawn_ = 0;
+  DrawTally tally_;
 };
 
 }  // namespace

@@ -19,6 +19,7 @@ WeighedWalk weigh_census(const Tours& tours, const Charts& charts, RowIndex& mem
                          const WeighingRequest& request) {
   // Labels that are drawn from a census get their intervals from the replicates.
   WeighedWalk census{members.seal(replicates_for(parameters::weighing::most_replicates, members.size()))};
+  census.is_census = true;
   std::ranges::fill(census.rows.weight, 1);
   std::ranges::fill(census.rows.replicate_weight, 1);
   drop_departed(tours, members, census.rows);
@@ -55,6 +56,8 @@ WeighedWalk weigh_tours(const Plan& plan, const Trace& trace, GraphView& graph, 
   RatioSums size{rows.replicates};
   std::copy_n(one_account.begin(), size.denominators.size(), size.denominators.begin());
   for (std::size_t row = 0; request.with_size && row < rows.size(); ++row) size.add(1, 0, rows[row]);
+  // An account that lists more than it counts takes credit back, and that can be more than it got.
+  for (float& weight : rows.replicate_weight) weight = std::max(weight, 0.0F);
   rows.normalise();
   if (request.with_size && tours.count_finished() >= parameters::weighing::least_tours_for_size) {
     weighed.population_size = size.as_size(rows.size());
