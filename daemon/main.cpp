@@ -25,6 +25,16 @@ void declare(CLI::App& app, const Command& command) {
   }
 }
 
+int carry_out(const Command& command, const Arguments& arguments) {
+  try {
+    return command.run(arguments);
+  } catch (const SQLite::Exception& error) {
+    const std::string message = database_trouble_text(error, arguments.text("DB", "the crawl's database"));
+    if (is_disk_trouble(error)) throw NeedsPerson(message);
+    throw std::runtime_error(message);
+  }
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app{"Samples social networks through their rate-limited APIs.", "saunter"};
   app.set_version_flag("--version", "saunter " SAUNTER_VERSION);
@@ -44,7 +54,7 @@ int dispatch(int argc, char** argv) {
       const CLI::Option* given = parser->get_option(option.name);
       if (given->count() > 0) arguments.values[option.name] = given->results();
     }
-    return command.run(arguments);
+    return carry_out(command, arguments);
   }
   std::fputs(app.help().c_str(), stderr);
   return 2;
@@ -70,11 +80,8 @@ int main(int argc, char** argv) {
     return saunter::fail(error, 2);
   } catch (const saunter::NeedsPerson& error) {
     return saunter::fail(error, 3);
-  } catch (const SQLite::Exception& error) {
-    if (error.getErrorCode() == SQLITE_BUSY) {
-      return saunter::fail(std::runtime_error("another program keeps the database locked; close it, and try again"), 1);
-    }
-    return saunter::fail(error, saunter::is_disk_trouble(error) ? 3 : 1);
+  } catch (const std::bad_alloc&) {
+    return saunter::fail(std::runtime_error("there is not enough memory for this"), 1);
   } catch (const std::exception& error) {
     return saunter::fail(error, 1);
   }

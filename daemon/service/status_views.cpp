@@ -8,6 +8,7 @@
 
 #include "results/render/document.hpp"
 #include "storage/sqlite/crawl_lock.hpp"
+#include "storage/sqlite/write_ahead_log.hpp"
 
 namespace saunter {
 namespace {
@@ -34,7 +35,22 @@ std::string spending_text(const Spending& spent, const Budget& budget) {
 
 double seconds_of(Duration span) { return std::chrono::duration<double>(span).count(); }
 
+std::string log_text(std::int64_t bytes) {
+  constexpr std::int64_t most_when_unread = 64'000'000;
+  return fmt::format("{:.1f} MB{}", static_cast<double>(bytes) / 1e6,
+                     bytes > most_when_unread ? "; it grows as long as any program keeps a query open" : "");
+}
+
 }  // namespace
+
+Sighting with_files_seen(Sighting sighting, const std::filesystem::path& file) {
+  sighting.log_bytes = log_bytes(file);
+  if (!CrawlLock::is_kept_waiting(file)) return sighting;
+  sighting.status.state = CrawlStatus::State::waiting;
+  sighting.status.reason = "another program holds the database's write lock; close it, or end its transaction";
+  sighting.status.until.reset();
+  return sighting;
+}
 
 Sighting sight_crawl(const std::filesystem::path& file, WallTime now) {
   const SQLite::Database db = open_database(file, Access::read);
@@ -46,8 +62,9 @@ Sighting sight_crawl(const std::filesystem::path& file, WallTime now) {
                               .reason = "the walk has not begun",
                               .updated_at = now,
                               .progress_at = now};
-  return {stored.value_or(unstarted), read_crawl_record(db).value_or(CrawlRecord{}).budget, running, now,
-          read_weighing(db)};
+  return with_files_seen({stored.value_or(unstarted), read_crawl_record(db).value_or(CrawlRecord{}).budget, running,
+                          now, read_weighing(db)},
+                         file);
 }
 
 std::string_view condition_of(const Sighting& sighting) {
@@ -92,6 +109,8 @@ std::string status_text(const Sighting& sighting) {
       {"Sample as of", sighting.sample ? fmt::format("{} ({})", iso_text(sighting.sample->weighed_at),
                                                      name_of(sighting.sample->diagnosis.verdict))
                                        : "not yet weighed"}};
+  if (sighting.running || sighting.log_bytes > 0)
+    table.rows.push_back({"Write-ahead log", log_text(sighting.log_bytes)});
   if (status.time_left && sighting.running)
     table.rows.push_back({"Time left", "about " + duration_text(*status.time_left)});
   return plain_text(table);
@@ -112,6 +131,7 @@ std::string status_json(const Sighting& sighting) {
                       {"requests", status.spent.requests},
                       {"records", status.spent.records},
                       {"money", status.spent.money.dollars()},
+                      {"wal_bytes", sighting.log_bytes},
                       {"updated_at", iso_text(status.updated_at)},
                       {"progress_at", iso_text(status.progress_at)},
                       {"sample_at", sighting.sample ? Object(iso_text(sighting.sample->weighed_at)) : Object()}};
@@ -133,6 +153,7 @@ std::string status_metrics(const Sighting& sighting) {
   metric("requests", "HTTP requests, with those in flight.", status.spent.requests);
   metric("records", "Accounts in replies, with the worst case of those in flight.", status.spent.records);
   metric("spent_dollars", "Money spent, with the worst case of requests in flight.", status.spent.money.dollars());
+  metric("wal_bytes", "The size of the database's write-ahead log.", sighting.log_bytes);
   metric("done_ratio", "The share used of the budget that will end first.", status.share_done);
   metric("last_progress_timestamp_seconds", "When the last reply or step came.",
          seconds_of(status.progress_at.time_since_epoch()));

@@ -17,8 +17,11 @@ struct Sighting {
   bool running = false;  // whether a daemon holds the database
   WallTime now;
   std::optional<Weighing> sample;
+  std::int64_t log_bytes = 0;  // of SQLite's write-ahead log
 };
 
+// Adds what the crawl's files show and its daemon cannot store: the log's size, and a wait for another program's lock.
+Sighting with_files_seen(Sighting sighting, const std::filesystem::path& file);
 Sighting sight_crawl(const std::filesystem::path& file, WallTime now);
 
 // working, waiting, stalled, needs a person, finished, stopped, failed or dead.

@@ -11,6 +11,7 @@
 #include "base/errors.hpp"
 #include "storage/schema/schema.hpp"
 #include "storage/sqlite/sql.hpp"
+#include "storage/sqlite/write_ahead_log.hpp"
 
 namespace saunter {
 namespace {
@@ -43,8 +44,10 @@ CrawlFile::CrawlFile(const std::filesystem::path& file, Durability durability)
   // Readers who may not write to the folder need the WAL's files to be there.
   int keep = 1;
   sqlite3_file_control(db.getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
+  lock.finds_other_writer();
   // Only under the lock, or an older saunter could still be writing checkpoints in its own format.
   migrate(db, migrations());
+  fold_log(db);
   lock.hold_space();
 }
 

@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "storage/schema/schema.hpp"
 #include "storage/sqlite/sql.hpp"
+#include "storage/sqlite/write_ahead_log.hpp"
 
 namespace saunter {
 namespace {
@@ -28,12 +29,13 @@ bool is_frozen_copy(const fs::path& file) {
 SQLite::Database connect(const fs::path& file, Access access) {
   // Each connection stays on one thread.
   int flags = SQLITE_OPEN_NOMUTEX;
-  if (access == Access::read && is_frozen_copy(file)) {
+  const bool only_reads = access == Access::read || access == Access::salvage;
+  if (only_reads && is_frozen_copy(file)) {
     std::string uri = "file:";
     for (const unsigned char byte : file.string()) uri += fmt::format("%{:02X}", byte);
     return {uri + "?immutable=1", flags | SQLITE_OPEN_READONLY | SQLITE_OPEN_URI};
   }
-  flags |= access == Access::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+  flags |= only_reads ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
   if (access == Access::create) flags |= SQLITE_OPEN_CREATE;
   return {file.string(), flags, lock_patience_ms};
 }
@@ -49,7 +51,22 @@ std::size_t checked_version(SQLite::Database& db, const fs::path& file, Access a
     throw UsageError(fmt::format("{} has format {}, which is newer than this saunter's {}; upgrade saunter",
                                  file.string(), version, newest));
   }
+  if (access != Access::salvage && lacks_its_log(db, file)) {
+    throw UsageError(fmt::format(
+        "{0} lacks its log, which holds its latest replies and what they cost. The file was moved or copied alone, or "
+        "the log was deleted: put the old -wal file beside it, as {0}-wal. If that is lost for good, `saunter snapshot "
+        "{0} --out FILE` saves the rest",
+        file.string()));
+  }
   return static_cast<std::size_t>(version);
+}
+
+void refuse_stray_log(const fs::path& file) {
+  if (!has_stray_log(file)) return;
+  throw UsageError(fmt::format(
+      "{0}-wal is the log of a database that is no longer at {0}, and holds that crawl's latest replies. Move it "
+      "beside that database, under its name with -wal, or delete it if that crawl is gone for good",
+      file.string()));
 }
 
 }  // namespace
@@ -59,6 +76,7 @@ SQLite::Database open_database(const fs::path& file, Access access) {
     throw UsageError(fmt::format("{} does not exist; `saunter run` creates a crawl's database", file.string()));
   }
   const fs::path path = fs::weakly_canonical(fs::absolute(file));
+  refuse_stray_log(file);
   if (access == Access::write && !(is_writable(path) && is_writable(path.parent_path()))) {
     throw UsageError("this command changes the database, but " + file.string() +
                      " or its folder is read-only; run it as the file's owner, or on a copy from `saunter snapshot`");
@@ -68,15 +86,40 @@ SQLite::Database open_database(const fs::path& file, Access access) {
     // Otherwise closing a file that we refuse would fold its WAL into it.
     sqlite3_db_config(db.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
     const std::size_t version = checked_version(db, file, access);
-    sqlite3_db_config(db.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+    manage_log(db);
     // Debian's default also overwrites whole freed pages, and so writes each checkpoint and all weights twice.
     db.exec("PRAGMA secure_delete = FAST");
     if (version == 0) migrate(db, migrations());
     return db;
   } catch (const SQLite::Exception& error) {
     if (error.getErrorCode() == SQLITE_NOTADB) refuse_foreign_file(file);
+    // A writer was killed, and only a connection that may write can undo its half-done work.
+    if (error.getExtendedErrorCode() == SQLITE_READONLY_ROLLBACK && access < Access::write && is_writable(path)) {
+      open_database(file, Access::write);
+      return open_database(file, access);
+    }
     if (error.getErrorCode() != SQLITE_CANTOPEN) throw;
     throw UsageError(fmt::format("cannot open {}: check that its folder exists, and the permissions", file.string()));
+  }
+}
+
+std::string database_trouble_text(const SQLite::Exception& error, const std::string& database) {
+  switch (error.getErrorCode()) {
+    case SQLITE_BUSY:
+      return fmt::format("another program keeps {} locked; close it, and try again", database);
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+      return fmt::format(
+          "{} is damaged ({}). That comes of a copy that was cut short or made while the crawl ran, or of a failing "
+          "disk. Go back to the original or to a snapshot; failing that, the command .recover of sqlite3 saves what "
+          "can be read",
+          database, error.what());
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+      return fmt::format("cannot read or write {} ({}); make room on its disk and for temporary files, then try again",
+                         database, error.what());
+    default:
+      return error.what();
   }
 }
 
