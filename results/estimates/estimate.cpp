@@ -66,7 +66,6 @@ class ExpressionTally {
     if (const auto* text = std::get_if<std::string_view>(&value)) refuse_text(request_, *text);
     const double number = row.real(0);
     if (!std::isfinite(number)) throw UsageError(printable(request_.expression) + " is infinite for some accounts");
-    all_whole_ = all_whole_ && std::holds_alternative<std::int64_t>(value);
     is_share_ = is_share_ && (number == 0 || number == 1);
     ++group.accounts;
     if (request_.quantiles.empty()) {
@@ -92,8 +91,6 @@ class ExpressionTally {
     return rows;
   }
 
-  bool all_whole() const { return all_whole_; }
-
  private:
   GroupTally& group_of(GroupValue value) {
     GroupTally& group = groups_.try_emplace(std::move(value), groups_.size(), replicates_).first->second;
@@ -108,13 +105,12 @@ class ExpressionTally {
   std::map<GroupValue, GroupTally> groups_;
   QuantileEstimator group_shares_;
   bool is_share_;  // every value is 1 or 0, and the expression is not a bare number
-  bool all_whole_ = true;
 };
 
 Frame frame_of_request(const CrawlReader& crawl, const EstimateRequest& request) {
-  Frame frame = frame_of_expression(crawl, request.expression);
-  if (request.by) frame = std::max(frame, frame_of_expression(crawl, *request.by));
-  if (request.where) frame = std::max(frame, frame_of_expression(crawl, *request.where));
+  Frame frame = frame_of_expression(crawl, request.expression, ExpressionUse::value);
+  if (request.by) frame = std::max(frame, frame_of_expression(crawl, *request.by, ExpressionUse::group));
+  if (request.where) frame = std::max(frame, frame_of_expression(crawl, *request.where, ExpressionUse::condition));
   return frame;
 }
 
@@ -142,9 +138,6 @@ EstimateResult estimate_from(const std::filesystem::path& database, const Estima
     throw UsageError(printable(request.expression) + " is null for every account; this network may not state it");
   }
 
-  if (tally.all_whole() && request.expression.find('/') != std::string::npos) {
-    result.notes.emplace_back("SQL drops the remainder when it divides whole numbers: 1.0 * a / b keeps it.");
-  }
   if (const auto note = descriptor_of(result.frame).note; !note.empty()) result.notes.emplace_back(note);
   result.notes.push_back(age_of_weights(crawl.db, result.weighing, result.frame));
   return result;

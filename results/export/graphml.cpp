@@ -6,6 +6,7 @@
 #include <array>
 
 #include "results/render/markup.hpp"
+#include "storage/schema/views.hpp"
 
 namespace saunter {
 namespace {
@@ -14,7 +15,7 @@ std::string_view graphml_type(std::string_view name) {
   static constexpr std::array whole_numbers{"followers", "following", "posts",  "verified",
                                             "protected", "visitable", "walker", "step"};
   if (name == "weight" || name.starts_with("replicate_")) return "double";
-  return std::ranges::count(whole_numbers, name) > 0 ? "long" : "string";
+  return std::ranges::count(whole_numbers, name) > 0 || is_number_field(name) ? "long" : "string";
 }
 
 std::string_view text_in(const Cell& cell) { return std::get<std::string_view>(cell); }

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "sampling/walks/trace.hpp"
 #include "storage/findings/frames.hpp"
 #include "storage/findings/packed_weights.hpp"
@@ -96,10 +99,17 @@ std::string state_number_sql(const CrawlRecord& record) {
       record.plan.max_degree, static_cast<int>(AccountState::too_large));
 }
 
+bool is_number_field(std::string_view name) {
+  static constexpr std::array numbers{"bot",           "discoverable",   "indexable",   "site_admin",
+                                      "starred_repos", "mutual_follows", "g_attribute", "p_attribute"};
+  return std::ranges::count(numbers, name) > 0;
+}
+
 std::string field_columns_sql(const CrawlRecord& record) {
   std::string sql;
   for (std::size_t i = 0; i < record.fields.size(); ++i) {
-    sql += fmt::format(", json_extract(a.fields, '$[{}]') AS {}", i, quoted_name(record.fields[i]));
+    sql += fmt::format(", CAST(json_extract(a.fields, '$[{}]') AS {}) AS {}", i,
+                       is_number_field(record.fields[i]) ? "INTEGER" : "TEXT", quoted_name(record.fields[i]));
   }
   return sql;
 }

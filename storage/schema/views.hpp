@@ -21,6 +21,9 @@ std::string sample_columns_sql(const CrawlRecord& record, std::string_view weigh
 std::string field_columns_sql(const CrawlRecord& record);
 std::string label_columns_sql(const SQLite::Database& db);
 
+// Whether a choice for `network.fields` is a whole number, or yes and no as 1 and 0. The others are text.
+bool is_number_field(std::string_view name);
+
 std::vector<std::string> label_names(const SQLite::Database& db);
 std::string quoted_name(std::string_view name);
 

@@ -122,7 +122,7 @@ TEST_F(Estimating, SaysWhatIsWrongWithAnExpression) {
   EXPECT_THAT(refusal("'12'"), HasSubstr("CAST("));
   EXPECT_THAT(refusal("verified"), HasSubstr("null for every account"));
   EXPECT_THAT(refusal("created_at >= 2020"), HasSubstr("created_at holds text"));
-  EXPECT_THAT(refusal("Verified NOT IN ('true')"), HasSubstr("verified = 1"));
+  EXPECT_THAT(refusal("Verified NOT IN ('true')"), HasSubstr("Verified = 1"));
   EXPECT_EQ(refusal("description <> 'description = 1' AND length(description) > 5"), "(accepted)");
   EXPECT_THAT(refusal("1e999"), HasSubstr("infinite"));
   EXPECT_THAT(refusal("json(handle)"), HasSubstr("fails for some accounts"));
@@ -130,7 +130,81 @@ TEST_F(Estimating, SaysWhatIsWrongWithAnExpression) {
     EXPECT_THAT(refusal(text), HasSubstr("cannot use")) << text;
   }
   EXPECT_EQ(refusal("followers -- a comment"), "(accepted)");
-  EXPECT_EQ(refusal("account_id IN (SELECT account_id FROM subgraph_nodes)"), "(accepted)");
+}
+
+TEST_F(Estimating, RefusesWhatSqlWouldSilentlyCoerceAndShowsHowToWriteIt) {
+  for (const auto& [slip, fix] : std::vector<std::pair<const char*, const char*>>{
+           {"substr(created_at,1,4) >= 2020", "CAST(substr(created_at,1,4) AS REAL)"},
+           {"2020 = strftime('%Y', sample.\"created_at\")", "AS REAL)"},
+           {"strftime('%Y', created_at) IN (2020, 2021)", "AS REAL)"},
+           {"coalesce(substr(created_at, 1, 4), 0) BETWEEN 2020 AND 2021", "AS REAL)"},
+           {"CASE lower(description) WHEN 1 THEN 1 ELSE 0 END", "AS REAL)"},
+           {"created_at > 2020-01-01", "created_at >= '2020-06-01'"},
+           {"date(created_at) >= '1/6/2020'", "like '2020-06-01'"},
+           {"strftime('%m', created_at) = '1'", "like '01'"},
+           {"created_at BETWEEN '2020' AND '2021'", "substr(created_at, 1, 4)"},
+           {"'2020-06-01' = created_at", "substr(created_at, 1, 10)"},
+           {"julianday(created_at) > julianday('2020')", "'2020-01-01'"},
+           {"date('now') - created_at", "julianday"},
+           {"followers + posts > '100'", "leave out the quotes"},
+           {"min(followers, '100')", "leave out the quotes"},
+           {"10 < followers < 100", "10 < followers AND followers < 100"},
+           {"(10 < followers) < 100", "AND"},
+           {"followers > 10 || posts > 5", "cannot use"},
+           {"followers = following = posts", "AND following = posts"},
+           {"followers = 0 OR 1", "IN (..., 1)"},
+           {"description = 'a' OR 'b'", "IN (..., 'b')"},
+           {"NOT description", "description <> ''"},
+           {"iif(description, 1, 0)", "description <> ''"},
+           {"description + 1", "CAST(description AS REAL)"},
+           {"verified OR description = NULL", "IS NULL"},
+           {"followers / following > 0.5", "1.0 * followers / following"},
+           {"100 * (followers - 1) / (1 + following)", "1.0 * 100 *"},
+           {"followers / iif(following, following, 0.5)", "1.0 *"},
+       }) {
+    EXPECT_THAT(refusal(slip), HasSubstr(fix)) << slip;
+  }
+  EXPECT_THAT(refusal_of([&] { first_row({.expression = "1", .where = "description"}); }), HasSubstr("<> ''"));
+}
+
+TEST_F(Estimating, AcceptsWhatSqlReadsAsItIsMeant) {
+  crawl.db.exec("UPDATE account SET created_at = 1500000000 + key * 200000, posts = key, verified = key % 2");
+  for (const char* text : {
+           "created_at >= '2020'",
+           "created_at > '2020-06-01' AND '2021-02' > created_at",
+           "substr(created_at, 1, 4) = '2020'",
+           "0 + strftime('%Y', created_at) >= 2020",
+           "2026 - substr(created_at, 1, 4)",
+           "CAST(strftime('%Y', created_at) AS INTEGER) NOT BETWEEN 2019 AND 2020",
+           "julianday('now') - julianday(created_at) > 3.65e+2",
+           "date(created_at) <= '2020-12-31'",
+           "followers > '10'",
+           "account_id = 7",
+           "(followers > 5) = (following > 5)",
+           "followers > 5 = verified",
+           "1.0 * followers / following",
+           "CAST(followers / 10 AS INTEGER)",
+           "-followers / 2.",
+           "followers % 2 = 0",
+           "description IS NOT NULL AND description NOT LIKE '%select!%' ESCAPE '!'",
+           "posts NOT NULL",
+           "CASE WHEN verified IS TRUE THEN 1 WHEN [posts] IN (1, 2) THEN .5 ELSE 0 END /* 1 / 2 */",
+           "lower(description) COLLATE NOCASE = 'it''s'",
+           "(followers, following) = (3, 3)",
+           "max(followers, 5)",
+       }) {
+    EXPECT_EQ(refusal(text), "(accepted)") << text;
+  }
+  EXPECT_EQ(first_row({.expression = "1", .by = "followers / 10"}).group, GroupValue{0.0});
+}
+
+TEST_F(Estimating, RefusesToReadTablesThatAreOnlyPartlyKnown) {
+  for (const char* text : {"(SELECT count(*) FROM edges WHERE target_id = account_id)",
+                           "followers > (select avg(followers) from accounts)",
+                           "EXISTS (SELECT 1 FROM visits v WHERE v.account_id = sample.account_id)",
+                           "(account_id, account_id) IN subgraph_edges"}) {
+    EXPECT_THAT(refusal(text), HasSubstr("followers and following are the whole counts")) << text;
+  }
 }
 
 TEST_F(Estimating, SaysWhenTheWalkHasGoneOn) {
