@@ -3,32 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
+#include <numeric>
+#include <utility>
 
+#include "base/ascii.hpp"
 #include "base/errors.hpp"
+#include "base/faults.hpp"
 #include "base/pieces.hpp"
+#include "config/files/edge_header.hpp"
 #include "config/files/table_file.hpp"
 
 namespace saunter {
 namespace {
 
 using Ends = std::vector<std::uint64_t>;
-
-// Pairs of headings, the follower's first.
-constexpr std::array<std::array<std::string_view, 2>, 9> end_headings{{{"source", "target"},
-                                                                       {"source_id", "target_id"},
-                                                                       {"from", "to"},
-                                                                       {"src", "dst"},
-                                                                       {"follower", "followee"},
-                                                                       {"follower", "followed"},
-                                                                       {"follower_id", "followee_id"},
-                                                                       {"id_1", "id_2"},
-                                                                       {"node_1", "node_2"}}};
-
-bool is_end_heading(std::string_view name) {
-  return std::ranges::any_of(end_headings, [&](const auto& pair) { return name == pair[0] || name == pair[1]; });
-}
 
 bool take_id(std::string_view& text, std::uint64_t& id) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
@@ -55,19 +44,31 @@ bool scan_bare_pairs(std::string_view text, char separator, Ends& ends) {
   return true;
 }
 
-void read_headed_edges(TableFile& table, Ends& ends) {
-  for (const auto& [source_name, target_name] : end_headings) {
-    const auto source = table.column({source_name}), target = table.column({target_name});
-    if (!source || !target) continue;
-    if (*source == 0 && *target == 1 && scan_bare_pairs(table.unread(), table.separator(), ends)) return;
-    ends.clear();
-    while (table.next() != nullptr) {
-      ends.push_back(table.node_id(*source));
-      ends.push_back(table.node_id(*target));
+std::pair<std::size_t, std::size_t> end_columns(const TableFile& table) {
+  const auto& headings = table.headings();
+  for (std::size_t source = 0; source < headings.size(); ++source) {
+    for (std::size_t target = 0; target < headings.size() && is_end_heading(headings[source]); ++target) {
+      if (are_end_headings(headings[source], headings[target])) return {source, target};
     }
-    return;
   }
   table.fail(table.heading_line(), "an edge list needs the columns source and target");
+}
+
+// Gephi gives each edge a type, and other programs a column "directed".
+void read_headed_edges(TableFile& table, Ends& ends) {
+  const auto columns = end_columns(table);
+  if (columns.first == 0 && columns.second == 1 && scan_bare_pairs(table.unread(), table.separator(), ends)) return;
+  ends.clear();
+  const auto type = table.column({"type"}), directed = table.column({"directed"});
+  table.each_row([&](const TableRow& row) {
+    const std::uint64_t source = table.node_id(columns.first), target = table.node_id(columns.second);
+    ends.insert(ends.end(), {source, target});
+    const std::string kind = type ? ascii_lower(row.cells[*type]) : "";
+    const std::string truth = directed ? ascii_lower(row.cells[*directed]) : "";
+    if (kind == "undirected" || kind == "mutual" || truth == "false" || truth == "no" || truth == "0") {
+      ends.insert(ends.end(), {target, source});
+    }
+  });
 }
 
 // Takes what stands between two fields, and names its kind: a comma, a semicolon, a space for blanks alone, or 0.
@@ -101,39 +102,56 @@ bool read_unheaded_edge(std::string_view line, Ends& ends) {
   return true;
 }
 
-void read_unheaded_edges(const std::string& name, std::string_view text, Ends& ends) {
-  for (std::size_t number = 1; !text.empty(); ++number) {
+void read_unheaded_edges(const std::string& name, const EdgeHeader& header, Ends& ends) {
+  Faults faults;
+  std::string_view text = header.rest;
+  for (std::size_t number = header.lines + 1; !text.empty() && !faults.is_full(); ++number) {
     const std::string_view line = trim_blanks(take_line(text));
     if (read_unheaded_edge(line, ends) || is_comment_line(line) || line.starts_with('%')) continue;
     if (line.find_first_not_of(",; \t\"") == std::string_view::npos) continue;
-    throw UsageError(
-        fmt::format("{}:{}: expected two whole numbers, the follower's id and then the other's, found {}{}", name,
-                    number, shown(line), ends.empty() ? "; if these are headings, call them source and target" : ""));
+    const bool is_first = ends.empty() && faults.empty();
+    faults.add(fmt::format("{}:{}: expected two whole numbers, the follower's id and then the other's, found {}{}",
+                           name, number, shown(line),
+                           is_first ? "; if these are headings, call them source and target" : ""));
   }
+  faults.refuse();
+  for (std::size_t at = 0; header.target_first && at < ends.size(); at += 2) std::swap(ends[at], ends[at + 1]);
 }
 
-// Whether the first line that is no comment is an edge, as in SNAP's files.
+Ends accounts_of_matrix(const std::string& name, const EdgeHeader& header, const Ends& ends) {
+  const auto [size, entries] = *header.matrix;
+  const auto is_outside = [rows = size](std::uint64_t id) { return id < 1 || id > rows; };
+  if (ends.size() / 2 != entries || std::ranges::any_of(ends, is_outside)) {
+    throw UsageError(
+        fmt::format("{}:{}: declares {} entries with numbers from 1 to {}, which the {} below do not match", name,
+                    header.lines, entries, size, ends.size() / 2));
+  }
+  Ends accounts(size);
+  std::iota(accounts.begin(), accounts.end(), 1);
+  return accounts;
+}
+
 bool begins_with_edge(std::string_view text) {
-  std::string_view line;
-  while (!text.empty() && (line.empty() || line.starts_with('#') || line.starts_with('%'))) line = take_line(text);
   Ends ends;
-  return read_unheaded_edge(trim_blanks(line), ends);
+  return read_unheaded_edge(trim_blanks(take_line(text)), ends);
 }
 
 }  // namespace
 
-std::vector<std::uint64_t> parse_edge_list(const std::string& name, std::string_view text) {
-  Ends ends;
-  ends.reserve(text.size() / 5);
-  if (!begins_with_edge(text)) {
+EdgeList parse_edge_list(const std::string& name, std::string_view text) {
+  const EdgeHeader header = parse_edge_header(name, text);
+  EdgeList list{.undirected = header.undirected};
+  list.ends.reserve(std::min(text.size() / 2, 2 * static_cast<std::size_t>(std::ranges::count(text, '\n') + 1)));
+  if (!header.matrix && !begins_with_edge(header.rest)) {
     TableFile table{name, text, is_end_heading};
     if (!table.headings().empty()) {
-      read_headed_edges(table, ends);
-      return ends;
+      read_headed_edges(table, list.ends);
+      return list;
     }
   }
-  read_unheaded_edges(name, text, ends);
-  return ends;
+  read_unheaded_edges(name, header, list.ends);
+  if (header.matrix) list.accounts = accounts_of_matrix(name, header, list.ends);
+  return list;
 }
 
 }  // namespace saunter

@@ -7,7 +7,13 @@
 
 namespace saunter {
 
-// The ids at the ends of each follow: source, target, source, target, and so on. `name` is the file's, for messages.
-std::vector<std::uint64_t> parse_edge_list(const std::string& name, std::string_view text);
+struct EdgeList {
+  std::vector<std::uint64_t> ends;      // of each follow: source, target, source, target, and so on
+  std::vector<std::uint64_t> accounts;  // that the file declares, whether they have follows or not
+  bool undirected = false;              // the file says so of all its edges
+};
+
+// `name` is the file's, for messages. Throws UsageError.
+EdgeList parse_edge_list(const std::string& name, std::string_view text);
 
 }  // namespace saunter

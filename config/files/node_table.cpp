@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "base/ascii.hpp"
-#include "base/errors.hpp"
 #include "base/units.hpp"
 #include "config/files/table_file.hpp"
 
@@ -54,75 +53,80 @@ NodeTable::NodeTable(std::string name, std::string_view text) : name_(std::move(
     indexes.push_back(index);
     columns_.push_back({table.headings()[index], {}});
   }
-  while (const TableRow* row = table.next()) {
+  table.each_row([&](const TableRow& row) {
     ids_.push_back(table.node_id(*id_column));
-    lines_.push_back(row->line);
-    for (std::size_t i = 0; i < indexes.size(); ++i) columns_[i].cells.push_back(row->cells[indexes[i]]);
-  }
+    lines_.push_back(row.line);
+    for (std::size_t i = 0; i < indexes.size(); ++i) columns_[i].cells.push_back(row.cells[indexes[i]]);
+  });
 }
 
 void NodeTable::describe(Graph& graph) && {
   const auto keys = keys_in(graph);
-  for (Column& column : columns_) {
+  for (const Column& column : columns_) {
     if (column.name == "state") {
       set_states(column, keys, graph);
     } else {
       set_values(column, keys, graph);
     }
   }
+  faults_.refuse();
 }
 
-std::vector<AccountKey> NodeTable::keys_in(const Graph& graph) const {
+std::vector<AccountKey> NodeTable::keys_in(const Graph& graph) {
   std::vector<AccountKey> keys;
   std::vector<bool> seen(graph.size());
   for (const std::uint64_t id : ids_) {
     const AccountKey key = *graph.find(id);
-    if (seen[index_of(key)]) fail(keys.size(), fmt::format("account {} has a row already; remove one of the two", id));
+    if (seen[index_of(key)]) {
+      add_fault(keys.size(), fmt::format("account {} has a row already; remove one of the two", id));
+    }
     seen[index_of(key)] = true;
     keys.push_back(key);
   }
   return keys;
 }
 
-void NodeTable::set_states(const Column& column, std::span<const AccountKey> keys, Graph& graph) const {
+void NodeTable::set_states(const Column& column, std::span<const AccountKey> keys, Graph& graph) {
+  const auto cells = column.cells.cells();
   graph.states.assign(graph.size(), AccountState::ok);
   for (std::size_t row = 0; row < keys.size(); ++row) {
-    const auto state = node_state(column.cells[row]);
-    if (!state) {
-      fail(row, fmt::format("state must be ok, private, suspended, deactivated, missing or opted_out, found {}",
-                            shown(column.cells[row])));
+    if (const auto state = node_state(cells[row])) {
+      graph.states[index_of(keys[row])] = *state;
+    } else {
+      add_fault(row, fmt::format("state must be ok, private, suspended, deactivated, missing or opted_out, found {}",
+                                 shown(cells[row])));
     }
-    graph.states[index_of(keys[row])] = *state;
   }
 }
 
 // A column that is mostly whole numbers is an attribute, in which anything else is a mistake.
-void NodeTable::set_values(Column& column, std::span<const AccountKey> keys, Graph& graph) const {
+void NodeTable::set_values(const Column& column, std::span<const AccountKey> keys, Graph& graph) {
+  const auto cells = column.cells.cells();
   std::vector<std::int32_t> values(graph.size());
   std::vector<std::size_t> others;
   std::size_t numbers = 0;
   for (std::size_t row = 0; row < keys.size(); ++row) {
-    if (column.cells[row].empty()) continue;
-    const auto value = attribute_value(column.cells[row]);
+    if (cells[row].empty()) continue;
+    const auto value = attribute_value(cells[row]);
     if (value) ++numbers;
     if (!value) others.push_back(row);
     values[index_of(keys[row])] = value.value_or(0);
   }
   if (numbers > others.size() || column.name == "label") {
-    if (!others.empty()) {
-      fail(others.front(), fmt::format("{} must be a whole number, true or false, found {}", column.name,
-                                       shown(column.cells[others.front()])));
+    for (const std::size_t row : others) {
+      add_fault(row, fmt::format("{} must be a whole number, true or false, found {}", column.name, shown(cells[row])));
     }
     graph.attributes[column.name] = std::move(values);
     return;
   }
   auto& texts = graph.texts[column.name];
   texts.resize(graph.size());
-  for (std::size_t row = 0; row < keys.size(); ++row) texts[index_of(keys[row])] = std::move(column.cells[row]);
+  for (std::size_t row = 0; row < keys.size(); ++row) texts[index_of(keys[row])] = cells[row];
 }
 
-void NodeTable::fail(std::size_t row, std::string_view cause) const {
-  throw UsageError(fmt::format("{}:{}: {}", name_, lines_[row], cause));
+void NodeTable::add_fault(std::size_t row, std::string_view cause) {
+  faults_.add(fmt::format("{}:{}: {}", name_, lines_[row], cause));
+  if (faults_.is_full()) faults_.refuse();
 }
 
 }  // namespace saunter

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/faults.hpp"
+#include "base/text_column.hpp"
 #include "sampling/graph/graph.hpp"
 
 namespace saunter {
@@ -22,18 +24,19 @@ class NodeTable {
  private:
   struct Column {
     std::string name;
-    std::vector<std::string> cells;
+    TextColumn cells;
   };
 
-  std::vector<AccountKey> keys_in(const Graph& graph) const;
-  void set_states(const Column& column, std::span<const AccountKey> keys, Graph& graph) const;
-  void set_values(Column& column, std::span<const AccountKey> keys, Graph& graph) const;
-  [[noreturn]] void fail(std::size_t row, std::string_view cause) const;
+  std::vector<AccountKey> keys_in(const Graph& graph);
+  void set_states(const Column& column, std::span<const AccountKey> keys, Graph& graph);
+  void set_values(const Column& column, std::span<const AccountKey> keys, Graph& graph);
+  void add_fault(std::size_t row, std::string_view cause);
 
   std::string name_;
   std::vector<std::uint64_t> ids_;
   std::vector<std::size_t> lines_;
   std::vector<Column> columns_;
+  Faults faults_;
 };
 
 }  // namespace saunter

@@ -9,6 +9,7 @@
 
 #include "base/ascii.hpp"
 #include "base/errors.hpp"
+#include "base/faults.hpp"
 #include "base/pieces.hpp"
 #include "base/units.hpp"
 
@@ -48,11 +49,14 @@ class CsvRowParser {
   bool ended_ = false;
 };
 
+bool declares_separator(std::string_view line) { return line.size() == 5 && line.starts_with("sep="); }
+
 // "#,handle" is a row.
 bool holds_no_row(std::string_view line, char separator) {
+  if (declares_separator(line)) return true;
   line = trim_blanks(line);
   if (is_comment_line(line)) return line.starts_with("# ") || line.find(separator) == std::string_view::npos;
-  return line.empty() || (line.size() == 5 && line.starts_with("sep="));
+  return line.empty();
 }
 
 }  // namespace
@@ -105,6 +109,22 @@ const TableRow* TableFile::next() {
   return &row_;
 }
 
+void TableFile::each_row(const std::function<void(const TableRow&)>& take, TableLimit limit) {
+  Faults faults;
+  for (std::size_t rows = 0, cells = 0; !unread_.empty() && !faults.is_full();) {
+    const TableRow* row = nullptr;
+    faults.attempt([&] { row = next(); });
+    if (row == nullptr) continue;
+    cells += row->cells.size();
+    if (++rows > limit.rows || cells > limit.cells) {
+      fail(row->line, fmt::format("is past the limit of {} rows or {} cells", fmt::group_digits(limit.rows),
+                                  fmt::group_digits(limit.cells)));
+    }
+    faults.attempt([&] { take(*row); });
+  }
+  faults.refuse();
+}
+
 std::uint64_t TableFile::node_id(std::size_t column) const {
   const auto id = parse_whole(without_zero_fraction(row_.cells[column]));
   if (!id) {
@@ -120,11 +140,17 @@ void TableFile::fail(std::size_t line, std::string_view cause) const {
   throw UsageError(fmt::format("{}: {}", origin(line), cause));
 }
 
-// The separator is the one that gives the most headings or, where none gives any, the most cells in the first row.
+// The separator is the one that the file declares, or that gives the most headings or, where none gives any, the most
+// cells in the first row.
 void TableFile::find_headings(const IsKeyHeading& is_key) {
+  if (const auto format = foreign_format_of(text_)) {
+    fail(1, fmt::format("is {}, not a list or a table; save its rows as CSV", *format));
+  }
+  std::string_view rest = text_;
+  const std::string_view first_line = take_line(rest);
   std::pair<bool, std::size_t> best{false, 0};
   char chosen = ',';
-  for (const char separator : {',', ';', '\t'}) {
+  for (const char separator : declares_separator(first_line) ? first_line.substr(4) : ",;\t") {
     std::pair<bool, std::size_t> score{false, 0};
     try {
       rewind(separator);

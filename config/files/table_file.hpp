@@ -22,6 +22,11 @@ struct TableRow {
   std::vector<std::string> cells;  // valid UTF-8, without the blanks around them
 };
 
+struct TableLimit {
+  std::size_t rows = SIZE_MAX;
+  std::size_t cells = SIZE_MAX;  // blank ones too
+};
+
 // A heading in lower case, with "_" between its words: "Account ID" is "account_id".
 std::string heading_name(std::string_view heading);
 
@@ -54,6 +59,8 @@ class TableFile {
 
   // The next row that is not empty, with a cell for each heading; null at the end. Valid until the next call.
   const TableRow* next();
+  // Hands `take` each remaining row. Then throws the faults of all rows at once, with those that `take` threw.
+  void each_row(const std::function<void(const TableRow&)>& take, TableLimit limit = {});
 
   // A cell of the current row as an id of a graph file.
   std::uint64_t node_id(std::size_t column) const;

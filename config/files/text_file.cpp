@@ -7,52 +7,104 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <memory>
 
+#include "base/ascii.hpp"
 #include "base/errors.hpp"
 
 namespace saunter {
 namespace {
 
-std::string read_unpacked(const std::filesystem::path& file, std::size_t limit) {
+[[noreturn]] void refuse_size(const std::filesystem::path& file, std::size_t limit) {
+  throw UsageError(fmt::format("{}: is larger than the limit of {} MiB", file.string(), limit / mebibyte));
+}
+
+// Hands `take` the unpacked bytes, block by block.
+template <class Take>
+void unpack_file(const std::filesystem::path& file, std::size_t limit, Take take) {
   const auto unreadable = [&](const char* cause) {
     return UsageError(fmt::format("{}: cannot be read: {}", file.string(), cause));
   };
-  const auto too_large = [&] {
-    return UsageError(fmt::format("{}: is larger than the limit of {} MiB", file.string(), limit / mebibyte));
-  };
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> input{gzopen(file.c_str(), "rbe"), gzclose};
   if (!input) throw unreadable(std::strerror(errno));
-
-  std::string text;
-  std::error_code no_size;  // a pipe has none
-  if (const auto size = std::filesystem::file_size(file, no_size); !no_size) {
-    if (size > limit) throw too_large();
-    text.reserve(size);
-  }
   std::array<char, 65536> block{};
+  std::size_t size = 0;
   for (int got = 0; (got = gzread(input.get(), block.data(), block.size())) > 0;) {
-    if (text.size() + static_cast<std::size_t>(got) > limit) throw too_large();
-    text.append(block.data(), static_cast<std::size_t>(got));
+    size += static_cast<std::size_t>(got);
+    if (size > limit) refuse_size(file, limit);
+    take(std::string_view{block.data(), static_cast<std::size_t>(got)});
   }
   int status = Z_OK;
   gzerror(input.get(), &status);
   if (status != Z_OK) throw unreadable(status == Z_ERRNO ? std::strerror(errno) : "it is damaged or cut short");
-  return text;
 }
+
+// Known before any memory is spent on it, except for a pipe.
+std::size_t unpacked_size(const std::filesystem::path& file, std::size_t limit) {
+  std::error_code no_size;
+  std::size_t size = std::filesystem::file_size(file, no_size);
+  if (no_size) return 0;
+  if (size > limit) refuse_size(file, limit);
+  std::ifstream start{file, std::ios::binary};
+  if (start.get() != 0x1F || start.get() != 0x8B) return size;
+  size = 0;
+  unpack_file(file, limit, [&](std::string_view block) { size += block.size(); });
+  return size;
+}
+
+struct ForeignFormat {
+  std::string_view start;  // in lower case, without white space
+  std::string_view name;
+};
+
+constexpr std::string_view as_workbook = "a workbook or another zip archive";
+
+constexpr auto foreign_formats = std::to_array<ForeignFormat>({
+    {"window.ytd", "JavaScript from an archive of X, whose accountId values are the ids"},
+    {"[{", "JSON"},
+    {"[[", "JSON"},
+    {"[\"", "JSON"},
+    {"{\"", "JSON"},
+    {"<!doctypehtml", "a web page"},
+    {"<html", "a web page"},
+    {"<graphml", "GraphML"},
+    {"<gexf", "GEXF"},
+    {"<?xml", "XML, such as GraphML or GEXF"},
+    {"*vertices", "a network of Pajek's"},
+    {"*network", "a network of Pajek's"},
+    {"graph[", "GML"},
+    {"creator\"", "GML"},
+    {"{\\rtf", "rich text"},
+    {"%pdf-", "a PDF"},
+    {"pk\x03\x04", as_workbook},
+    {"\xD0\xCF\x11\xE0", as_workbook},
+    {"sqliteformat3", "a database"},
+    {"\xFF\xFE", "UTF-16 text"},
+    {"\xFE\xFF", "UTF-16 text"},
+});
 
 }  // namespace
 
 std::string read_text_file(const std::filesystem::path& file, std::size_t limit) {
-  std::string text = read_unpacked(file, limit);
+  std::string text;
+  text.reserve(unpacked_size(file, limit));
+  unpack_file(file, limit, [&](std::string_view block) { text += block; });
   if (text.find('\0') != std::string::npos) {
-    throw UsageError(
-        fmt::format("{}: is not UTF-8 text (it may be UTF-16 or a workbook); save it as UTF-8, which a "
-                    "spreadsheet calls \"CSV UTF-8\"",
-                    file.string()));
+    throw UsageError(fmt::format("{}: is {}; save it as UTF-8 text, which a spreadsheet calls \"CSV UTF-8\"",
+                                 file.string(), foreign_format_of(text).value_or("not text")));
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   return text;
+}
+
+std::optional<std::string_view> foreign_format_of(std::string_view text) {
+  std::string start = ascii_lower(text.substr(0, 256));
+  std::erase_if(start, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+  for (const ForeignFormat& format : foreign_formats) {
+    if (start.starts_with(format.start)) return format.name;
+  }
+  return std::nullopt;
 }
 
 std::string_view take_line(std::string_view& text) {

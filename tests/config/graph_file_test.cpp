@@ -39,6 +39,24 @@ TEST(GraphFile, ReadsEverySpellingOfOneGraphAlike) {
   }
 }
 
+TEST(GraphFile, ReadsEdgesAsItsOwnHeaderSays) {
+  for (const char* text : {
+           "%%MatrixMarket matrix coordinate pattern symmetric\n% a comment\n3 3 2\n2 1\n3 2\n",
+           "%MatrixMarket matrix coordinate real symmetric\r\n3 3 2\r\n2 1 0.5\r\n3 2 1e3\r\n",
+           "% sym unweighted\n% 2 3 3\n1 2\n2 3\n",
+           "# Undirected graph: ../data/friends.txt\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n",
+           "Source,Target,Type,Weight\n2,1,Undirected,1\n3,2,Directed,1\n2,3,Directed,1\n",
+           "from;to;directed\n1;2;FALSE\n2;3;FALSE\n",
+       }) {
+    EXPECT_EQ(follows_in(graph_of(text)), (IdPairs{{1, 2}, {2, 1}, {2, 3}, {3, 2}})) << text;
+  }
+  EXPECT_EQ(follows_in(graph_of("# target source\n1 2\n")), (IdPairs{{2, 1}}));
+  EXPECT_EQ(follows_in(graph_of("sep=|\nsource|target\n1|2\n")), (IdPairs{{1, 2}}));
+  const Graph general = graph_of("%%MatrixMarket matrix coordinate pattern general\n4 4 1\n2 1\n");
+  EXPECT_EQ(follows_in(general), (IdPairs{{2, 1}}));
+  EXPECT_EQ(general.size(), 4);
+}
+
 TEST(GraphFile, KeepsIdsAbove2To53Distinct) {
   EXPECT_EQ(follows_in(graph_of("18446744073709551615 9007199254740993\n0 9007199254740992\n")),
             (IdPairs{{0, 9007199254740992}, {18446744073709551615U, 9007199254740993}}));
@@ -63,6 +81,13 @@ TEST(GraphFile, RefusesBadEdges) {
            {"source,target\n1,234,5\n", "edges.csv:2: has 3 cells"},
            {"source;target\n1.000;5\n", "edges.csv:2: source must be a whole number"},
            {"source,weight\n1,2\n", "edges.csv:1: an edge list needs the columns source and target"},
+           {"1 2\nx 3\n4 y\n", "\"x 3\"\nedges.csv:3: expected"},
+           {"%%MatrixMarket matrix coordinate pattern general\n3 3 2\n2 1\n", "edges.csv:2: declares 2 entries"},
+           {"%%MatrixMarket matrix coordinate pattern general\n3 4 1\n2 1\n", "edges.csv:2: is not a square matrix"},
+           {"%%MatrixMarket matrix array real general\n2 2\n1\n", "edges.csv:1: is a full matrix"},
+           {"% bip unweighted\n1 1\n1 2\n", "edges.csv:1: is a bipartite graph"},
+           {"<?xml version=\"1.0\"?>\n<graphml>\n", "edges.csv:1: is XML, such as GraphML"},
+           {"*Vertices 2\n1 \"ann\"\n", "edges.csv:1: is a network of Pajek's"},
            {"a,b\n1,2\n", "if these are headings, call them source and target"},
            {"1 2\n#REF! 3\n", "edges.csv:2: expected two whole numbers"},
            {"1 2\n1,234\t5\n", "edges.csv:2: expected two whole numbers"},

@@ -84,7 +84,8 @@ TEST(TextFile, DropsTheByteOrderMarkAndRefusesWhatIsNotText) {
   const auto refusal = [](const std::filesystem::path& file) {
     return refusal_of([&] { read_text_file(file, mebibyte); });
   };
-  EXPECT_THAT(refusal(folder.write("b", {"\xFF\xFEi\0d\0", 6})), testing::HasSubstr("save it as UTF-8"));
+  EXPECT_THAT(refusal(folder.write("b", {"\xFF\xFEi\0d\0", 6})),
+              testing::HasSubstr("is UTF-16 text; save it as UTF-8"));
   EXPECT_THAT(refusal(folder.write("c", std::string(mebibyte + 1, 'x'))), testing::HasSubstr("limit of 1 MiB"));
   EXPECT_THAT(refusal(folder.path() / "d"), testing::HasSubstr("No such file"));
   EXPECT_THAT(refusal(folder.path()), testing::HasSubstr("Is a directory"));
