@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/faults.hpp"
 #include "config/files/account_list.hpp"
 #include "config/files/text_file.hpp"
 #include "config/settings/keys.hpp"
@@ -15,7 +16,6 @@ namespace saunter {
 namespace {
 
 constexpr std::size_t config_file_limit = 4 * mebibyte;
-constexpr std::size_t account_file_limit = 64 * mebibyte;
 constexpr std::string_view mock_prefix = "mock.";
 
 std::string mock_option_text(const Setting& setting) {
@@ -120,7 +120,11 @@ Config load_config(const std::filesystem::path& file, std::span<const std::strin
   config.file = file;
   config.database = std::filesystem::absolute(file).replace_extension(".db");
   if (settings.sections.contains("mock")) config.mock.emplace();
-  for (const auto& entry : settings.values) apply_setting(entry.second, config);
+  Faults faults;
+  for (const auto& entry : settings.values) {
+    if (!faults.is_full()) faults.attempt([&] { apply_setting(entry.second, config); });
+  }
+  faults.refuse();
   check_required(settings, config);
   read_named_files(settings, read, config);
   return config;

@@ -18,9 +18,17 @@ namespace saunter {
 struct NamedAccount {
   enum class Column : std::uint8_t { unknown, id, handle };  // what a file's heading calls it
 
+  struct Name {
+    std::string text;
+    Column column = Column::unknown;
+  };
+
   std::string text;
   Column column = Column::unknown;
-  std::string origin;  // "seeds.csv:4"
+  std::string origin;             // "seeds.csv:4"
+  std::vector<Name> other_names;  // in the same row
+  bool may_be_serial = false;     // a short number that could count the table's rows or tickets instead
+  bool may_be_rounded = false;    // an id that ends as those do which a spreadsheet has rounded
 };
 
 struct NetworkConfig {

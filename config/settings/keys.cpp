@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/ascii.hpp"
+#include "base/faults.hpp"
 #include "config/files/account_list.hpp"
 #include "sampling/walks/methods.hpp"
 
@@ -46,12 +47,13 @@ std::string listen_address(const Setting& setting) {
 }
 
 void add_accounts(const Setting& setting, std::vector<NamedAccount>& accounts) {
+  Faults faults;
   for (const Setting& item : setting.list()) {
     const bool is_id = item.type == Setting::Type::whole && !item.value.starts_with('-');
     if (!is_id && item.type != Setting::Type::text) item.reject("a list of ids, @handles or profile links in quotes");
-    accounts.push_back({.text = is_id ? item.value : item.text(), .origin = item.origin});
-    refuse_spoilt_id(accounts.back());
+    faults.attempt([&] { accounts.push_back(account_named(is_id ? item.value : item.text(), item.origin)); });
   }
+  faults.refuse();
 }
 
 void read_fields(const Setting& setting, Config& config) {

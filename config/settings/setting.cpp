@@ -105,7 +105,7 @@ Money Setting::money(double least) const {
 }
 
 WallTime Setting::time() const {
-  const Setting unquoted = type == Type::text ? parse_bare_value(value, {}) : *this;
+  const Setting unquoted = type == Type::text ? parse_bare_value(value, {.origin = origin}) : *this;
   const auto given = unquoted.type == Type::time ? parse_iso_time(unquoted.value) : std::nullopt;
   if (!given) reject("a date such as 2030-03-31 or a time with its zone such as 2030-03-31T18:00:00Z");
   return *given;

@@ -74,7 +74,31 @@ std::string_view fix_for_line(std::string_view line) {
   return "; text goes in quotes, and true and false are in lower case";
 }
 
+// Past a string or a comment that begins the text, or else past one character.
+std::size_t toml_piece_size(std::string_view text) {
+  if (text.front() == '#') return std::min(text.find('\n'), text.size());
+  if (text.front() != '"' && text.front() != '\'') return 1;
+  const bool is_long = text.starts_with(R"(""")") || text.starts_with("'''");
+  const std::string_view quote = text.substr(0, is_long ? 3 : 1);
+  std::size_t at = quote.size();
+  while (at < text.size() && !text.substr(at).starts_with(quote)) at += text[at] == '\\' && quote[0] == '"' ? 2 : 1;
+  // A long string may end in quotes of its own.
+  return std::min(is_long ? text.find_first_not_of(quote[0], at) : at + 1, text.size());
+}
+
+// toml++ makes a table for each part of a key. It frees them recursively and searches them one by one, with no limit.
+void refuse_endless_keys(std::string_view origin, std::string_view text) {
+  constexpr int most_parts = 5000;
+  for (int parts = 0; !text.empty(); text.remove_prefix(toml_piece_size(text))) {
+    const char c = text.front();
+    if ((c == '.' || c == '=' || c == '[') && ++parts > most_parts) {
+      throw UsageError(fmt::format("{}: is past the limit of 5,000 keys, dots and lists outside quotes", origin));
+    }
+  }
+}
+
 toml::table parse_toml(const std::filesystem::path& file, std::string_view text) {
+  refuse_endless_keys(file.string(), text);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -94,6 +118,7 @@ toml::table parse_toml(const std::filesystem::path& file, std::string_view text)
 
 Setting parse_bare_value(const std::string& text, Setting setting) {
   const bool is_delimited = text.starts_with('"') || text.starts_with('\'') || text.starts_with('[');
+  if (text.find_first_of("{\n") != std::string::npos) refuse_endless_keys(setting.origin, text);
   try {
     const toml::table table = toml::parse("value = " + text);
     setting = setting_from(*table.get("value"), setting, nullptr);

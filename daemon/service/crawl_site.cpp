@@ -7,6 +7,7 @@
 #include "daemon/io/curl_world.hpp"
 #include "daemon/io/real_clock.hpp"
 #include "daemon/io/simulated_world.hpp"
+#include "daemon/service/named_people.hpp"
 #include "lab/generators/load_graph.hpp"
 
 namespace saunter {
@@ -38,6 +39,7 @@ CrawlSite::CrawlSite(const Config& config, EventLoop& loop, const std::optional<
   if (reuse) check_reusable(*reuse, config);
   file.emplace(config.database, config.mock ? Durability::crash : Durability::power_loss);
   if (reuse) file->reuse(*reuse);
+  check_exclusions(file->db, config.excluded, *setup.adapter);
   if (!network) {
     world = make_curl_world(loop, config.network.timeout, config.network.ca_file);
     return;

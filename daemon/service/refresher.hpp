@@ -27,7 +27,8 @@ class Refresher {
   std::optional<int> result() { return work_->poll(); }
   void abandon() { work_.reset(); }
 
-  std::filesystem::path report_file() const { return database_.string() + "-report.html"; }
+  static std::filesystem::path report_file_of(std::filesystem::path database) { return database += "-report.html"; }
+  std::filesystem::path report_file() const { return report_file_of(database_); }
 
  private:
   std::filesystem::path database_;

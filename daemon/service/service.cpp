@@ -15,6 +15,7 @@
 #include "daemon/service/monitor.hpp"
 #include "daemon/service/refresher.hpp"
 #include "sampling/walks/methods.hpp"
+#include "storage/erasure/erasure.hpp"
 #include "storage/findings/findings.hpp"
 #include "storage/walk/stored_walk.hpp"
 
@@ -55,6 +56,7 @@ class Service {
       finish();
     } else if (!stop_is_asked() || last_.accounts + last_.steps * plan.walkers <= most_work_for_a_quick_refresh) {
       refresh();
+      wipe_traces();
     }
     log_info(progress_line(last_, config_.budget));
     return last_;
@@ -63,7 +65,8 @@ class Service {
  private:
   Sighting sighting() const {
     const CrawlStatus status = crawl_ ? crawl_->status() : last_;
-    return {status, config_.budget, true, status.updated_at, read_weighing(site_.file->db)};
+    return with_files_seen({status, config_.budget, true, status.updated_at, read_weighing(site_.file->db)},
+                           config_.database);
   }
 
   void attend() {
@@ -117,6 +120,18 @@ class Service {
     return status == 0 ? find_estimate(read_estimates(site_.file->db), "mean_followers") : std::nullopt;
   }
 
+  // Of accounts that were excluded or opted out after they had been stored.
+  void wipe_traces() {
+    SQLite::Database& db = site_.file->db;
+    if (!may_keep_traces(db)) return;
+    announcer_.announce("wiping the traces of erased accounts", real_now().steady);
+    db.setBusyTimeout(lock_patience_ms);
+    if (const auto obstacle = wipe_free_space(db)) {
+      log_warning(fmt::format("the file may keep traces of erased accounts ({}); `saunter forget {}` wipes them",
+                              *obstacle, config_.database.string()));
+    }
+  }
+
   void finish() {
     const int status = refresh();
     if (status != 0) {
@@ -124,6 +139,7 @@ class Service {
       last_.reason = "the crawl is complete, but its sample could not be weighed; mend the cause, then run again";
     }
     CrawlFile& file = *site_.file;
+    wipe_traces();
     file.db.setBusyTimeout(lock_patience_ms);
     write_crawl_status(file.db, last_);
     if (status == 0) file.seal();

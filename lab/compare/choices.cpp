@@ -107,8 +107,10 @@ std::string short_graph_name(const std::string& graph) {
   return path.filename().string();
 }
 
-void check_writable(const std::filesystem::path& file) {
-  if (!std::filesystem::is_other(file)) const OutputFile never_finished{file, {}};
+void check_writable(const std::filesystem::path& file, std::string_view opening) {
+  if (file == "-" || std::filesystem::is_other(file)) return;
+  const OutputFile never_finished{file, {}};
+  refuse_to_overwrite(file, opening);
 }
 
 }  // namespace saunter::comparison

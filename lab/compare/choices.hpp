@@ -23,6 +23,6 @@ void set_api(const std::string& api, Study& study);
 std::string short_graph_name(const std::string& graph);
 
 // Refuses early a file that could not be written at the end.
-void check_writable(const std::filesystem::path& file);
+void check_writable(const std::filesystem::path& file, std::string_view opening);
 
 }  // namespace saunter::comparison

@@ -1,11 +1,8 @@
 #include "results/estimates/refresh.hpp"
 
-#include <fmt/format.h>
-
-#include "base/errors.hpp"
-#include "results/render/document.hpp"
 #include "results/render/output_file.hpp"
 #include "storage/sqlite/crawl_lock.hpp"
+#include "storage/sqlite/write_ahead_log.hpp"
 #include "storage/walk/snapshot.hpp"
 #include "storage/walk/stored_walk.hpp"
 
@@ -41,26 +38,24 @@ Refreshed refresh_findings(const std::filesystem::path& database) {
   }
 }
 
-Forgotten forget_accounts(const std::filesystem::path& database, std::span<const AccountToForget> accounts) {
+Forgotten forget_accounts(const std::filesystem::path& database, std::span<const Person> people) {
   SQLite::Database db = open_database(database, Access::write);
   const CrawlLock lock{database};
   require_crawl_record(db);
-  const AccountsFound found = find_accounts(db, accounts);
-  for (const auto& [handle, ids] : found.ids_by_handle) {
-    if (ids.size() == 1) continue;
-    const std::string cause =
-        ids.empty() ? "no stored account has the handle " + handle
-                    : fmt::format("the accounts {} have all had the handle {}", fmt::join(ids, ", "), handle);
-    throw UsageError(printable(cause + "; give the id instead. Nothing was erased"));
-  }
-  const Forgotten done = erase_accounts(db, found);
+  Forgotten done{identify(db, people)};
+  done.found.doubts.refuse("Nothing was erased.");
+  erase_accounts(db, done.found);
   refresh_findings(database);
-  wipe_free_space(db, database);
+  done.obstacle = wipe_free_space(db);
   return done;
 }
 
-void write_snapshot(const std::filesystem::path& database, const std::filesystem::path& copy, bool replace) {
-  const SQLite::Database source = open_database(database, Access::read);
+bool write_snapshot(const std::filesystem::path& database, const std::filesystem::path& copy, bool replace) {
+  SQLite::Database source = open_database(database, Access::salvage);
+  const bool is_whole = [&] {
+    const SQLite::Transaction moment{source};
+    return !lacks_its_log(source, database);
+  }();
   require_crawl_record(source);
   refuse_own_files_as_output(copy, database);
   check_snapshot_target(source, copy, replace);
@@ -74,6 +69,7 @@ void write_snapshot(const std::filesystem::path& database, const std::filesystem
     if (!weighing || weighing->visits < static_cast<std::int64_t>(count_visits(db))) refresh_findings(draft.path());
   }
   draft.commit();
+  return is_whole;
 }
 
 }  // namespace saunter

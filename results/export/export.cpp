@@ -82,7 +82,7 @@ class Exporter {
   }
 
   void write_csv_folder() {
-    refuse_database_as_output(request_.out, database_);
+    refuse_own_files_as_output(request_.out, database_);
     std::error_code error;
     std::filesystem::create_directories(request_.out, error);
     if (error) {
@@ -90,6 +90,13 @@ class Exporter {
     }
     std::vector<std::string> tables{"sample", "visits", "subgraph_nodes", "subgraph_edges", "estimates"};
     if (!label_names(crawl_.db).empty()) tables.emplace_back("labels");
+    // A refusal must not leave a folder that is half new.
+    for (const std::string& table : tables) {
+      std::string headings;
+      CsvWriter{headings, true}.write_headings(ExportRows{crawl_, table, secret_}.names());
+      refuse_own_files_as_output(request_.out / file_name_of(table), database_);
+      refuse_to_overwrite(request_.out / file_name_of(table), headings);
+    }
     for (const std::string& table : tables) write_csv(table, request_.out / file_name_of(table));
   }
 

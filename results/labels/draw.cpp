@@ -40,27 +40,43 @@ std::int64_t write_sheet(const SQLite::Database& db, const CrawlRecord& record, 
     csv.write_row(cells);
     sheet.spill();
   }
-  sheet.finish();
   return count;
 }
 
 }  // namespace
 
-std::int64_t draw_accounts(const std::filesystem::path& database, const DrawRequest& request, OutputFile& sheet) {
+Drawn draw_accounts(const std::filesystem::path& database, const DrawRequest& request, OutputFile& sheet) {
   SQLite::Database db = open_database(database, Access::write);
   const CrawlRecord record = require_crawl_record(db);
   const auto settings = settings_of_new_draw(db, record, request);
-  if (!settings) return write_sheet(db, record, request, sheet);
+  if (!settings) {
+    const std::int64_t rows = write_sheet(db, record, request, sheet);
+    sheet.finish(false);
+    return {rows};
+  }
 
   WriteTransaction transaction{db};
   require_weighing(db);
+  // Whether this one is kept is known only after the new draw.
+  std::optional<OutputFile> earlier;
+  if (!request.earlier_sheet.empty() && !label_names(db).empty()) {
+    write_sheet(db, record, request, earlier.emplace(request.earlier_sheet, database));
+  }
   write_draw(db, *settings);
+  const std::int64_t left_out = count_undrawn_labelled(db);
+  if (left_out > 0 && !earlier) {
+    throw UsageError(
+        fmt::format("{} labelled accounts are not in the new draw; with --out FILE, their sheet is saved too",
+                    count_text(left_out)));
+  }
+  if (left_out > 0) earlier->finish(false);
   const std::int64_t rows = write_sheet(db, record, request, sheet);
-  // The old labels live on in the new sheet. Alone they are no random part of the new draw.
+  sheet.finish(false);
+  // The old labels live on in the sheets. Alone they are no random part of the new draw.
   clear_labels(db);
   create_views(db);
   transaction.commit();
-  return rows;
+  return {rows, left_out};
 }
 
 }  // namespace saunter

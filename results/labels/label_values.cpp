@@ -9,22 +9,23 @@
 
 #include "base/ascii.hpp"
 #include "base/errors.hpp"
+#include "base/faults.hpp"
 #include "base/units.hpp"
 #include "results/render/document.hpp"
 
 namespace saunter {
 namespace {
 
-bool is_among_words(const std::string& text, std::initializer_list<std::string_view> words) {
+bool is_among_words(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, ascii_lower(text)) > 0;
 }
 
 // As R, Excel and pandas write it. "na" and "Na" could be codes.
-bool means_missing(const std::string& text) {
+bool means_missing(std::string_view text) {
   return text == "NA" || is_among_words(text, {"n/a", "#n/a", "nan", "null"});
 }
 
-std::optional<double> truth_in(const std::string& text) {
+std::optional<double> truth_in(std::string_view text) {
   if (is_among_words(text, {"yes", "y", "true"})) return 1;
   if (is_among_words(text, {"no", "n", "false"})) return 0;
   return std::nullopt;
@@ -58,24 +59,26 @@ bool could_be_thousands(std::string_view text) {
   return mark >= 1 && mark <= 3 && text.size() == mark + 4 && text.front() != '0';
 }
 
-[[noreturn]] void refuse_label(const std::string& name, const LabelCell& cell, std::string_view cause) {
-  throw UsageError(printable(fmt::format("{}: {} is \"{}\", {}", cell.origin, name, cell.text.substr(0, 60), cause)));
+std::string label_fault(const LabelSheet& sheet, const std::string& name, const LabelCell& cell,
+                        std::string_view cause) {
+  return printable(fmt::format("{}: {} is \"{}\", {}", sheet.origin(cell.line), name, cell.text.substr(0, 60), cause));
 }
 
 // A mark is a decimal one if some cell shows that it can be nothing else.
-void check_decimal_marks(const std::string& name, const std::vector<LabelCell>& cells, bool commas_separate_cells) {
+void check_decimal_marks(const LabelSheet& sheet, const std::string& name, const std::vector<LabelCell>& cells) {
   for (const char mark : {'.', ','}) {
     const LabelCell* doubtful = nullptr;
-    bool is_decimal = mark == '.' && commas_separate_cells;
+    bool is_decimal = mark == '.' && sheet.commas_separate_cells;
     for (const LabelCell& cell : cells) {
-      const std::string text = without_thousands(cell.text);
+      const std::string text = without_thousands(std::string{cell.text});
       if (text.find(mark) == std::string::npos) continue;
       if (!could_be_thousands(text)) is_decimal = true;
       if (doubtful == nullptr) doubtful = &cell;
     }
     if (doubtful != nullptr && !is_decimal) {
-      refuse_label(name, *doubtful,
-                   "which could be a fraction or thousands; drop the separator, or add a decimal place");
+      throw UsageError(
+          label_fault(sheet, name, *doubtful,
+                      "which could be a fraction or thousands; drop the separator, or add a decimal place"));
     }
   }
 }
@@ -93,8 +96,9 @@ std::vector<LabelValue> label_texts(const std::vector<LabelCell>& cells) {
 
 }  // namespace
 
-std::vector<LabelValue> read_label_values(const std::string& name, const std::vector<LabelCell>& cells, bool as_text,
-                                          bool commas_separate_cells) {
+std::vector<LabelValue> read_label_values(const LabelSheet& sheet, const std::string& name,
+                                          const std::vector<LabelCell>& cells) {
+  if (sheet.text_columns.contains(name)) return label_texts(cells);
   std::vector<LabelValue> values;
   std::vector<const LabelCell*> words;
   std::size_t numbers = 0;
@@ -102,19 +106,16 @@ std::vector<LabelValue> read_label_values(const std::string& name, const std::ve
     LabelValue& value = values.emplace_back();
     if (means_missing(cell.text)) continue;
     auto number = truth_in(cell.text);
-    if (!number) number = number_in(cell.text);
+    if (!number) number = number_in(std::string{cell.text});
     if (number) value = *number;
     if (number) ++numbers;
     if (!number) words.push_back(&cell);
   }
-  if (as_text || words.size() > numbers) return label_texts(cells);
-  if (!words.empty()) {
-    refuse_label(name, *words.front(),
-                 fmt::format("but most of that column is numbers or yes and no; correct it, write NA, or import with "
-                             "--text {}",
-                             name));
-  }
-  check_decimal_marks(name, cells, commas_separate_cells);
+  if (words.size() > numbers) return label_texts(cells);
+  Faults faults;
+  for (const LabelCell* word : words) faults.add(label_fault(sheet, name, *word, "not a number, yes or no"));
+  faults.refuse(fmt::format("Most of that column is. Correct each, write NA, or import with --text {}", name));
+  check_decimal_marks(sheet, name, cells);
   return values;
 }
 

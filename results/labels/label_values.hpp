@@ -3,18 +3,18 @@
 #include <string>
 #include <vector>
 
-#include "storage/findings/label_store.hpp"
+#include "results/labels/labels.hpp"
 
 namespace saunter {
 
 struct LabelCell {
-  std::string text;    // never empty
-  std::string origin;  // "sheet.csv:4"
+  std::string_view text;  // never empty
+  std::size_t line = 0;
 };
 
-// Reads a column as numbers (yes and no are 1 and 0), or else as text, in which the first spelling of a word stands for
-// its other letter cases. Throws UsageError for an ambiguous number, and for a word among numbers.
-std::vector<LabelValue> read_label_values(const std::string& name, const std::vector<LabelCell>& cells, bool as_text,
-                                          bool commas_separate_cells);
+// Reads a column of the sheet as numbers (yes and no are 1 and 0), or else as text, in which the first spelling of a
+// word stands for its other letter cases. Throws UsageError for an ambiguous number, and for all words among numbers.
+std::vector<LabelValue> read_label_values(const LabelSheet& sheet, const std::string& name,
+                                          const std::vector<LabelCell>& cells);
 
 }  // namespace saunter

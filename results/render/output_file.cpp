@@ -1,34 +1,56 @@
 #include "results/render/output_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 #include <system_error>
+#include <utility>
 
 #include "base/errors.hpp"
 
 namespace saunter {
 namespace {
 
-bool is_sqlite_file(const std::filesystem::path& file) {
+// An extended attribute of each output holds its size and time, which any edit changes.
+constexpr const char* seal_attribute = "user.saunter.written";
+
+std::string seal_for(const std::filesystem::path& file) {
+  struct stat its{};
+  ::stat(file.c_str(), &its);
+  return fmt::format("{} {}.{:09}", its.st_size, its.st_mtim.tv_sec, its.st_mtim.tv_nsec);
+}
+
+std::optional<std::string> seal_on(const std::filesystem::path& file) {
+  std::string seal(64, ' ');
+  const ssize_t size = ::getxattr(file.c_str(), seal_attribute, seal.data(), seal.size());
+  return size < 0 ? std::nullopt : std::optional{seal.substr(0, static_cast<std::size_t>(size))};
+}
+
+bool file_starts_with(const std::filesystem::path& file, std::string_view start) {
   if (!std::filesystem::is_regular_file(file)) return false;
-  std::string start(16, ' ');
-  std::ifstream{file, std::ios::binary}.read(start.data(), static_cast<std::streamsize>(start.size()));
-  return start == std::string_view{"SQLite format 3\0", 16};
+  std::string found(start.size(), '\0');
+  std::ifstream input{file, std::ios::binary};
+  input.read(found.data(), std::ssize(found));
+  return input.gcount() == std::ssize(found) && found == start;
+}
+
+bool is_sqlite_file(const std::filesystem::path& file) { return file_starts_with(file, "SQLite format 3"); }
+
+// What tells our text from that of other programs: the head of a page or picture, or a table's headings and the quote
+// that spreadsheets leave out.
+std::string_view hallmark_of(std::string_view text) {
+  if (text.starts_with('<')) return text.substr(0, 200);
+  const std::size_t row = std::min(text.find('\n'), text.size() - 1) + 1;
+  return text.substr(0, text.substr(row).starts_with('"') ? row + 1 : row);
 }
 
 bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other) {
   std::error_code absent;
   return std::filesystem::equivalent(one, other, absent);
-}
-
-[[noreturn]] void fail_to_write(const std::filesystem::path& target) {
-  const std::string message =
-      fmt::format("cannot write {}: {}", target.string(), std::generic_category().message(errno));
-  if (errno == ENOSPC || errno == EDQUOT) throw NeedsPerson(message);
-  throw UsageError(message);
 }
 
 }  // namespace
@@ -46,38 +68,23 @@ void refuse_own_files_as_output(const std::filesystem::path& target, const std::
     throw UsageError(fmt::format("{} is a crawl's own file; choose another name for the output", target.string()));
 }
 
-void refuse_database_as_output(const std::filesystem::path& target, const std::filesystem::path& database) {
-  refuse_own_files_as_output(target, database);
-  if (is_sqlite_file(target)) {
-    throw UsageError(fmt::format("{} is a database; choose another name for the output", target.string()));
-  }
+// A copy has no seal, nor has a file where the file system keeps no such attributes.
+void refuse_to_overwrite(const std::filesystem::path& target, std::string_view opening) {
+  if (!std::filesystem::is_regular_file(target) || std::filesystem::is_empty(target)) return;
+  const auto seal = seal_on(target);
+  if (seal ? seal == seal_for(target) : !opening.empty() && file_starts_with(target, hallmark_of(opening))) return;
+  throw UsageError(fmt::format("{} {}, so it was left as it is; choose another name for the output, or remove it",
+                               target.string(),
+                               seal                     ? "has changed since saunter wrote it"
+                               : is_sqlite_file(target) ? "is a database"
+                                                        : "is not an earlier output of this kind"));
 }
-
-DraftFile::DraftFile(const std::filesystem::path& target)
-    : target_(std::filesystem::weakly_canonical(target)),
-      path_(fmt::format("{}.{}.part", target_.string(), ::getpid())) {
-  if (target.empty() || std::filesystem::is_directory(target_)) {
-    throw UsageError(fmt::format("\"{}\" is a folder; name a file for the output", target.string()));
-  }
-  const int descriptor = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) fail_to_write(target);
-  ::close(descriptor);
-  if (std::filesystem::exists(target_))
-    std::filesystem::permissions(path_, std::filesystem::status(target_).permissions());
-}
-
-DraftFile::~DraftFile() {
-  std::error_code ignored;
-  std::filesystem::remove(path_, ignored);
-}
-
-void DraftFile::commit() { std::filesystem::rename(path_, target_); }
 
 OutputFile::OutputFile(const std::filesystem::path& target, const std::filesystem::path& database) : target_(target) {
   if (target == "-") return;
   // A pipe or a device cannot be replaced.
   if (!std::filesystem::is_other(target)) {
-    refuse_database_as_output(target, database);
+    refuse_own_files_as_output(target, database);
     draft_.emplace(target);
   }
   file_ = {std::fopen((draft_ ? draft_->path() : target).c_str(), "wbe"), std::fclose};
@@ -85,6 +92,7 @@ OutputFile::OutputFile(const std::filesystem::path& target, const std::filesyste
 }
 
 void OutputFile::write_text() {
+  if (!std::exchange(has_begun_, true) && draft_) refuse_to_overwrite(target_, text_);
   if (std::fwrite(text_.data(), 1, text_.size(), file_.get()) != text_.size()) fail_to_write(target_);
   text_.clear();
 }
@@ -93,10 +101,14 @@ void OutputFile::spill() {
   if (text_.size() >= 1 << 16) write_text();
 }
 
-void OutputFile::finish() {
+void OutputFile::finish(bool replaceable) {
   write_text();
   if (std::fflush(file_.get()) != 0) fail_to_write(target_);
-  if (draft_) draft_->commit();
+  if (!draft_) return;
+  const std::string seal = seal_for(draft_->path());
+  if (replaceable) ::fsetxattr(::fileno(file_.get()), seal_attribute, seal.data(), seal.size(), 0);
+  if (::fsync(::fileno(file_.get())) != 0) fail_to_write(target_);
+  draft_->commit();
 }
 
 void write_output(const std::filesystem::path& target, std::string text, const std::filesystem::path& database) {

@@ -5,31 +5,20 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+
+#include "results/render/draft_file.hpp"
 
 namespace saunter {
 
-// Throws UsageError if writing to `target` would harm the database, or any other SQLite database.
-void refuse_database_as_output(const std::filesystem::path& target, const std::filesystem::path& database);
-// The same, except that `target` may be another database.
+// Throws UsageError if `target` is the database, or a name that SQLite or saunter uses beside any database.
 void refuse_own_files_as_output(const std::filesystem::path& target, const std::filesystem::path& database);
+// Throws UsageError if `target` holds anything but an earlier output, as saunter left it. `opening` is how the new text
+// begins.
+void refuse_to_overwrite(const std::filesystem::path& target, std::string_view opening);
 
-// A file beside its target, which replaces the target when it is whole, and is otherwise removed.
-class DraftFile {
- public:
-  explicit DraftFile(const std::filesystem::path& target);
-  ~DraftFile();
-  DraftFile(const DraftFile&) = delete;
-  DraftFile& operator=(const DraftFile&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
-  void commit();
-
- private:
-  std::filesystem::path target_;
-  std::filesystem::path path_;
-};
-
-// Streams text to a file, or to standard output if its name is "-". A failure leaves an older file as it was.
+// Streams text to a file, or to standard output if its name is "-". It replaces only an earlier
+// output, and a failure leaves that as it was.
 class OutputFile {
  public:
   OutputFile(const std::filesystem::path& target, const std::filesystem::path& database);
@@ -37,7 +26,8 @@ class OutputFile {
   // Append to this, and call `spill` now and then.
   std::string& text() { return text_; }
   void spill();
-  void finish();
+  // A file that is not `replaceable` counts as the user's own from now on.
+  void finish(bool replaceable = true);
 
  private:
   void write_text();
@@ -46,6 +36,7 @@ class OutputFile {
   std::optional<DraftFile> draft_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{stdout, std::fflush};
   std::string text_;
+  bool has_begun_ = false;
 };
 
 // For a text that is whole already.

@@ -28,7 +28,8 @@ std::uint64_t IdHasher::operator()(std::string_view id) const {
 
 void erase_account(SQLite::Database& db, AccountKey account, AccountState state, std::uint64_t mark) {
   db.exec(
-      fmt::format("REPLACE INTO account(key, state, mark) VALUES ({0}, {1}, {2});"
+      fmt::format("INSERT OR IGNORE INTO meta SELECT 'traces', 1 FROM account WHERE key = {0} AND id IS NOT NULL;"
+                  "REPLACE INTO account(key, state, mark) VALUES ({0}, {1}, {2});"
                   "DELETE FROM list WHERE account = {0}; DELETE FROM page WHERE account = {0}",
                   index_of(account), static_cast<int>(state), static_cast<std::int64_t>(mark)));
 }

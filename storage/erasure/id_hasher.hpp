@@ -25,7 +25,8 @@ class IdHasher {
   std::array<unsigned char, 16> key_{};
 };
 
-// Reduces an account's row to its key, its mark and an anonymous state, and deletes its own lists.
+// Reduces an account's row to its key, its mark and an anonymous state, deletes its own lists, and notes
+// that the file needs a wipe.
 void erase_account(SQLite::Database& db, AccountKey account, AccountState state, std::uint64_t mark);
 
 }  // namespace saunter

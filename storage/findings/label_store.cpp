@@ -29,7 +29,7 @@ Sql sheet_rows(const SQLite::Database& db, const CrawlRecord& record) {
 }
 
 Sql drawn_names(const SQLite::Database& db) {
-  return {db, "SELECT key, id, lower(handle) FROM drawn JOIN account ON key = account WHERE id IS NOT NULL"};
+  return {db, "SELECT key, id, lower(handle), place FROM drawn JOIN account ON key = account WHERE id IS NOT NULL"};
 }
 
 LabelColumn read_label_column(const SQLite::Database& db, const std::string& name) {
@@ -37,6 +37,22 @@ LabelColumn read_label_column(const SQLite::Database& db, const std::string& nam
              "SELECT ?1, count(*), total(typeof(value) = 'text'), (SELECT count(*) FROM drawn) "
              "FROM label_column CROSS JOIN label USING (place) WHERE name = ?1"};
   return counts.with(name).one<LabelColumn, std::string, std::int64_t, std::int64_t, std::int64_t>().value();
+}
+
+std::map<AccountKey, LabelValue> read_labels(const SQLite::Database& db, const std::string& name) {
+  std::map<AccountKey, LabelValue> labels;
+  Sql rows{db, "SELECT account, value FROM label_column CROSS JOIN label USING (place) WHERE name = ?"};
+  rows.with(name).each_row([&](const Sql& row) {
+    const bool is_text = std::holds_alternative<std::string_view>(row.value(1));
+    labels[row.whole<AccountKey>(0)] = is_text ? LabelValue{row.get<std::string>(1)} : LabelValue{row.real(1)};
+  });
+  return labels;
+}
+
+std::int64_t count_undrawn_labelled(const SQLite::Database& db) {
+  return Sql{db, "SELECT count(DISTINCT account) FROM label WHERE account NOT IN (SELECT account FROM drawn)"}
+      .one()
+      .value();
 }
 
 void write_labels(SQLite::Database& db, const std::string& name, const std::map<AccountKey, LabelValue>& values,

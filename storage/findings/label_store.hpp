@@ -23,7 +23,7 @@ std::optional<DrawSettings> read_draw(const SQLite::Database& db);
 void write_draw(SQLite::Database& db, const DrawSettings& settings);
 // The drawn accounts in their order: account_id, handle, an empty link, followers, following, fields and labels.
 Sql sheet_rows(const SQLite::Database& db, const CrawlRecord& record);
-// Their key, id and handle in lower case.
+// Their key, id, handle in lower case, and place.
 Sql drawn_names(const SQLite::Database& db);
 
 // Nothing stands for "NA", which erases a label.
@@ -38,6 +38,9 @@ struct LabelColumn {
 
 // There need be no such column.
 LabelColumn read_label_column(const SQLite::Database& db, const std::string& name);
+std::map<AccountKey, LabelValue> read_labels(const SQLite::Database& db, const std::string& name);
+// The labelled accounts that are not in the draw.
+std::int64_t count_undrawn_labelled(const SQLite::Database& db);
 // Adds the column if it is new. With `replace`, its earlier labels go.
 void write_labels(SQLite::Database& db, const std::string& name, const std::map<AccountKey, LabelValue>& values,
                   bool replace);

@@ -2,19 +2,35 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <array>
 
 #include "base/errors.hpp"
+#include "sampling/graph/account.hpp"
 #include "storage/schema/schema.hpp"
-#include "storage/schema/views.hpp"
 #include "storage/sqlite/crawl_lock.hpp"
 #include "storage/sqlite/sql.hpp"
+#include "storage/sqlite/write_ahead_log.hpp"
 #include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 namespace {
 
-// Only an earlier copy of the same crawl holds nothing that was paid for and that the new copy lacks.
+struct Holding {
+  std::string_view what;
+  std::string_view rows;  // of the database {0}
+};
+
+// All that can be put into a copy, or lost from the crawl, and that no command would bring back.
+constexpr std::array<Holding, 5> holdings{{
+    {"labels",
+     "SELECT account, name, value FROM {0}.label JOIN {0}.label_column USING (place) "
+     "WHERE account IN (SELECT key FROM main.account WHERE id IS NOT NULL)"},
+    {"a draw", "SELECT account FROM {0}.drawn WHERE account IN (SELECT key FROM main.account WHERE id IS NOT NULL)"},
+    {"erasures", "SELECT mark FROM {0}.account WHERE state = {1}"},
+    {"runs", "SELECT started_at FROM {0}.run"},
+    {"tables or views", "SELECT name FROM {0}.sqlite_schema WHERE type <> 'index' AND name NOT LIKE 'sqlite%'"},
+}};
+
 void check_replaceable(const SQLite::Database& source, const std::filesystem::path& copy) {
   const SQLite::Database old = open_database(copy, Access::read);
   const bool is_earlier = read_meta(old, "mark_key") == read_meta(source, "mark_key") &&
@@ -23,12 +39,18 @@ void check_replaceable(const SQLite::Database& source, const std::filesystem::pa
     throw UsageError(
         fmt::format("{} is not an earlier snapshot of this crawl, so it was left as it is", copy.string()));
   }
-  const std::vector<std::string> kept = label_names(source);
-  for (const std::string& name : label_names(old)) {
-    if (std::ranges::count(kept, name) > 0) continue;
-    throw UsageError(fmt::format("{} has the label {}, which this crawl lacks; choose another name, or remove it",
-                                 copy.string(), name));
+  Sql{source, "ATTACH ? AS old"}.with(std::filesystem::absolute(copy).string()).run();
+  for (const auto& [what, rows] : holdings) {
+    const auto in = [pattern = fmt::runtime(rows)](const char* schema) {
+      return fmt::format(pattern, schema, static_cast<int>(AccountState::forgotten));
+    };
+    if (!Sql{source, fmt::format("{} EXCEPT {} LIMIT 1", in("old"), in("main"))}.next()) continue;
+    throw UsageError(
+        fmt::format("{} holds {} that this crawl lacks, so it was left as it is; choose another name, or "
+                    "remove it",
+                    copy.string(), what));
   }
+  Sql{source, "DETACH old"}.run();
 }
 
 }  // namespace
@@ -48,6 +70,7 @@ void check_snapshot_target(const SQLite::Database& source, const std::filesystem
 SQLite::Database copy_crawl(const SQLite::Database& source, const std::filesystem::path& copy) {
   Sql{source, "VACUUM INTO ?"}.with(std::filesystem::absolute(copy).string()).run();
   SQLite::Database db = open_database(copy, Access::write);
+  drop_log_mark(db);
   // This commit also flushes the copy to the disk.
   write_meta(db, "snapshot", iso_text(std::chrono::floor<Duration>(std::chrono::system_clock::now())));
   index_ids(db);

@@ -49,6 +49,24 @@ TEST(AccountList, KeepsLongIdsExact) {
               testing::ElementsAre("1250000000000000000", "1250000000000000001"));
 }
 
+TEST(AccountList, KeepsTheOtherNamesOfARowAndMarksWhatIsInDoubt) {
+  const auto first_of = [](std::string_view text) { return parse_account_list("seeds.csv", text).at(0); };
+  EXPECT_EQ(first_of("ID,Date,Handle\n7,2026-05-01,ann\n").other_names.at(0).text, "ann");
+  EXPECT_EQ(first_of("ID,Asked by\n7,@ann\n").other_names.at(0).text, "@ann");
+  for (const char* text : {"ID,Handle\n7,ann\n", "id,email\n7,ann@example.org\n", "7,Ann Smith\n"}) {
+    EXPECT_TRUE(first_of(text).may_be_serial) << text;
+  }
+  for (const char* text : {"id\n7\n", "7\n", "Account ID,note\n7,a\n", "id,note\n1250000000000000001,a\n"}) {
+    EXPECT_FALSE(first_of(text).may_be_serial) << text;
+  }
+  EXPECT_TRUE(first_of("1253456789012340000\n1253456789012340001\n").may_be_rounded);
+  EXPECT_FALSE(first_of("'1253456789012340000\n").may_be_rounded);
+  std::string many;
+  for (std::uint64_t id = 1253456789012340000; id < 1253456789012342000; ++id) many += std::to_string(id) + "\n";
+  EXPECT_FALSE(first_of(many).may_be_rounded);
+  EXPECT_THAT(entries_of("id,handle\n1.25E+18,ann\n"), testing::ElementsAre("handle ann"));
+}
+
 TEST(AccountList, RecordsWhereEachEntryStands) {
   EXPECT_EQ(parse_account_list("seeds.csv", "id\n\n5\n").at(0).origin, "seeds.csv:3");
 }
@@ -68,6 +86,10 @@ TEST(AccountList, RefusesWhatIsSpoiltOrAmbiguous) {
            {"handle\nann\nhandle\nbob\n", "seeds.csv:3: \"handle\" looks like a heading"},
            {"handle,n\nann,2\nTotal,2\n", "seeds.csv:3: \"Total\" looks like a heading or a total"},
            {"handle,note\n,ask Bob\n", "seeds.csv:2: names no account under handle"},
+           {"id,n\n1.25E+18,a\n5,b\n,c\n", "formatted as text\nseeds.csv:4: names no account"},
+           {"window.YTD.following.part0 = [\n  {\n    \"following\" : {",
+            "seeds.csv:1: is JavaScript from an archive of X"},
+           {"[\n  {\"id\": 7}\n]", "seeds.csv:1: is JSON"},
            {"user_id,author_id\n1,2\n", "seeds.csv:1: both user_id and author_id could hold the accounts"},
        }) {
     EXPECT_THAT(refusal_of([&] { entries_of(refused.input); }), testing::HasSubstr(refused.message));

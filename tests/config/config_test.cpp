@@ -34,6 +34,21 @@ TEST_F(ConfigTest, NeedsOnlyAnApiAndABudget) {
   EXPECT_EQ(config.origin("budget.requests"), (folder.path() / "crawl.toml:4").string());
 }
 
+TEST_F(ConfigTest, NamesEveryWrongKeyAtOnce) {
+  EXPECT_THAT(refusal(std::string{least} + "step = 5\n[walk]\nwalkers = 0\n"),
+              testing::ContainsRegex("crawl.toml:5: unknown key.*\n.*crawl.toml:7: walk.walkers must be"));
+}
+
+TEST_F(ConfigTest, RefusesAnEndlessKeyButNotDotsInTextOrComments) {
+  std::string dots;
+  for (int part = 0; part < 100'000; ++part) dots += "a.";
+  EXPECT_THAT(refusal(dots + "a = 1"), HasSubstr("past the limit of 5,000 keys"));
+  EXPECT_THAT(refusal("x = 'a\\'\n[" + dots + "a]"), HasSubstr("past the limit"));
+  EXPECT_THAT(refusal(least, {"walk.seeds={" + dots + "a=1}"}), HasSubstr("past the limit"));
+  EXPECT_EQ(refusal("walk.exclude = [\"\\\"" + dots + "\", '" + dots + "'] # it's " + dots + "\n" + std::string{least}),
+            "(accepted)");
+}
+
 TEST_F(ConfigTest, ReadsTheNetwork) {
   folder.write("secret", "\xEF\xBB\xBFs3cret\r\n");
   folder.write("ca.pem", "-----BEGIN CERTIFICATE-----");

@@ -82,7 +82,7 @@ def test_no_output_overwrites_a_database(saunter, database):
 def test_a_snapshot_with_labels_of_its_own_is_not_replaced(saunter, database):
     saunter("snapshot", database, "--out", "copy.db")
     label_a_draw(saunter, "copy.db")
-    assert "has the label bot" in saunter("snapshot", database, "--out", "copy.db", "--replace", status=2).stderr
+    assert "holds labels" in saunter("snapshot", database, "--out", "copy.db", "--replace", status=2).stderr
     assert query(saunter.folder / "copy.db", "SELECT count(bot) FROM labels") == [(200,)]
 
 

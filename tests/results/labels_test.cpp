@@ -22,8 +22,8 @@ using testing::HasSubstr;
 std::vector<LabelValue> column_of(const std::vector<std::string>& texts, bool commas_separate_cells = true) {
   std::vector<LabelCell> cells;
   cells.reserve(texts.size());
-  for (const std::string& text : texts) cells.push_back({text, "line " + std::to_string(cells.size() + 1)});
-  return read_label_values("age", cells, false, commas_separate_cells);
+  for (const std::string& text : texts) cells.push_back({text, cells.size() + 1});
+  return read_label_values({.name = "sheet", .commas_separate_cells = commas_separate_cells}, "age", cells);
 }
 
 TEST(LabelValues, AreReadAsPeopleTypeThem) {
@@ -37,9 +37,10 @@ TEST(LabelValues, AreReadAsPeopleTypeThem) {
 }
 
 TEST(LabelValues, ThatAreAmbiguousAreRefusedWithTheirLine) {
-  EXPECT_THAT(refusal_of([] { column_of({"3", "1,250"}); }), HasSubstr("line 2: age is \"1,250\""));
-  EXPECT_THAT(refusal_of([] { column_of({"1.250", "0,5"}, false); }), HasSubstr("line 1"));
-  EXPECT_THAT(refusal_of([] { column_of({"34", "51", "old"}); }), HasSubstr("--text age"));
+  EXPECT_THAT(refusal_of([] { column_of({"3", "1,250"}); }), HasSubstr("sheet:2: age is \"1,250\""));
+  EXPECT_THAT(refusal_of([] { column_of({"1.250", "0,5"}, false); }), HasSubstr("sheet:1"));
+  EXPECT_THAT(refusal_of([] { column_of({"34", "young", "51", "old"}); }),
+              testing::ContainsRegex("sheet:2: .*\nsheet:4: .*\n.*--text age"));
 }
 
 Plan balanced_plan(std::uint64_t seed) {
@@ -80,7 +81,7 @@ TEST_F(Labelling, LabelsKeepTheirWeightsWhenTheWalkIsWeighedAgain) {
 TEST_F(Labelling, ADrawIsRepeatedUnlessItIsReplaced) {
   import_labels(crawl.file, crawl.drawn_sheet({.count = 20}, "'kept'"));
   const auto first = crawl.rows("SELECT account FROM drawn");
-  EXPECT_EQ(crawl.drawn_sheet({}, "1").rows.size(), 20);
+  EXPECT_EQ(crawl.drawn_sheet({}, "1").lines.size(), 20);
   EXPECT_THAT(refusal_of([&] { crawl.drawn_sheet({.count = 40}, "1"); }), HasSubstr("--replace"));
   crawl.drawn_sheet({.count = 40, .replace = true}, "1");
   EXPECT_THAT(crawl.rows("SELECT account FROM drawn"), testing::IsSupersetOf(first));
@@ -88,8 +89,39 @@ TEST_F(Labelling, ADrawIsRepeatedUnlessItIsReplaced) {
   EXPECT_EQ(crawl.number("SELECT count(*) FROM labels"), 0);
 }
 
+TEST_F(Labelling, ASmallerDrawLosesNoLabel) {
+  import_labels(crawl.file, crawl.drawn_sheet({.count = 40}, "'note' || place"));
+  EXPECT_THAT(refusal_of([&] { crawl.drawn_sheet({.count = 10, .replace = true}, "1"); }), HasSubstr("30 labelled"));
+  crawl.drawn_sheet({.count = 10, .replace = true, .earlier_sheet = crawl.folder / "earlier.csv"}, "1");
+  for (int place = 0; place < 40; ++place) {
+    EXPECT_THAT(crawl.bytes_of("earlier.csv"), HasSubstr("\"note" + std::to_string(place) + "\""));
+  }
+}
+
+TEST_F(Labelling, BlanksThatCouldBeAnswersAreRefusedUntilExplained) {
+  for (const char* ticks : {"iif(place % 5 = 0, 'yes', NULL)", "iif(place < 20, 1, NULL)", "iif(place = 7, 'x', NULL)",
+                            "iif(place % 5 = 0, 'no', NULL)", "iif(place % 3 = 0, 1 + place % 2, NULL)",
+                            "iif(place % 3 = 0, iif(place % 2, 'bot', 'news'), NULL)"}) {
+    EXPECT_THAT(refusal(crawl.drawn_sheet({.count = 100}, ticks)), HasSubstr("--blank mine=no")) << ticks;
+  }
+  for (const char* plain : {"iif(place < 20, 'no', NULL)", "iif(place < 60 AND place % 9, place % 2, NULL)",
+                            "iif(place % 30 = 0, 'see page ' || place, NULL)"}) {
+    LabelSheet sheet = crawl.drawn_sheet({}, plain);
+    sheet.replace = true;
+    EXPECT_EQ(refusal(sheet), "(accepted)") << plain;
+  }
+  LabelSheet sheet = crawl.drawn_sheet({}, "iif(place % 5 = 0, 'yes', NULL)");
+  sheet.replace = true;
+  sheet.blanks["mine"] = "no";
+  import_labels(crawl.file, sheet);
+  EXPECT_THAT(crawl.rows("SELECT count(mine), sum(mine) FROM labels"), ElementsAre("100|20"));
+  sheet.replace = false;
+  sheet.blanks["mine"] = "NA";
+  EXPECT_EQ(import_labels(crawl.file, sheet).front().labelled, 100);
+}
+
 TEST_F(Labelling, ImportsAddUpAndBlanksEraseNothing) {
-  import_labels(crawl.file, crawl.drawn_sheet({.count = 20}, "iif(place < 10, 1, NULL)"));
+  import_labels(crawl.file, crawl.drawn_sheet({.count = 20}, "iif(place < 10, place % 2, NULL)"));
   EXPECT_EQ(import_labels(crawl.file, crawl.drawn_sheet({}, "iif(place >= 15, 0, NULL)")).front().labelled, 15);
   EXPECT_THAT(refusal(crawl.drawn_sheet({}, "iif(place = 12, 'bot', NULL)")), HasSubstr("mix numbers and text"));
   EXPECT_EQ(crawl.number("SELECT count(*) FROM labels"), 15);
@@ -98,17 +130,19 @@ TEST_F(Labelling, ImportsAddUpAndBlanksEraseNothing) {
 
 TEST_F(Labelling, RowsMustNameDrawnAccounts) {
   LabelSheet sheet = crawl.drawn_sheet({.count = 20}, "place");
-  sheet.rows[3].id = "1.25E+18";
-  sheet.rows[3].id_fault = "spoilt";
+  const LabelSheet clean = sheet;
+  const auto ids = clean.ids.cells(), handles = clean.handles.cells();
+  const std::vector<std::string> three{"3"};
+  sheet.add_row(30, "1.25E+18", handles[3], three);
   EXPECT_EQ(refusal(sheet), "(accepted)");
-  sheet.rows[3].handle = "";
-  EXPECT_EQ(refusal(sheet), "spoilt");
-  sheet.rows[3] = {.origin = "here", .id = "stranger", .cells = {"1"}};
-  EXPECT_THAT(refusal(sheet), HasSubstr("here: \"stranger\" is not in this database's draw"));
-  sheet.rows[3].id = sheet.rows[2].id;
-  EXPECT_THAT(refusal(sheet), HasSubstr("an earlier row gives this account another mine"));
-  sheet.rows[3].handle = sheet.rows[1].handle;
-  EXPECT_THAT(refusal(sheet), HasSubstr("different accounts"));
+  sheet.add_row(31, "1.25E+18", "", three);
+  sheet.add_row(32, "stranger", "", three);
+  sheet.add_row(33, ids[2], handles[1], three);
+  sheet.add_row(34, ids[2], "", three);
+  EXPECT_THAT(refusal(sheet), testing::MatchesRegex("sheet.csv:31: .*a spreadsheet has rounded.*\n"
+                                                    "sheet.csv:32: \"stranger\" is not in this database's draw.*\n"
+                                                    "sheet.csv:33: .*different accounts.*\n"
+                                                    "sheet.csv:34: an earlier row gives this account another mine"));
   sheet.headings = {"verified"};
   EXPECT_THAT(refusal(sheet), HasSubstr("rename yours"));
 }
@@ -119,10 +153,10 @@ TEST_F(Labelling, ForgettingLeavesNoTraceInAnyFile) {
   const std::string key = crawl.rows("SELECT account FROM drawn JOIN list USING (account) LIMIT 1").front();
   EXPECT_THAT(crawl.bytes_of("crawl.db") + crawl.bytes_of("crawl.db-wal"), HasSubstr("about" + key + "."));
 
-  const std::vector<AccountToForget> accounts{{true, "handle" + key + "."}, {false, "never-seen"}};
-  const Forgotten done = forget_accounts(crawl.file, accounts);
-  EXPECT_EQ(done.erased, 1);
-  EXPECT_EQ(done.not_stored, 1);
+  const std::vector<Person> accounts{{{{true, "handle" + key + "."}}}, {{{false, "never-seen"}}}};
+  const Identified done = forget_accounts(crawl.file, accounts).found;
+  EXPECT_EQ(done.by_id.at("id" + key + ".").handle, "handle" + key + ".");
+  EXPECT_FALSE(done.by_id.at("never-seen").key);
   const std::string bytes = crawl.bytes_of("crawl.db") + crawl.bytes_of("crawl.db-wal");
   for (const std::string kind : {"id", "handle", "about", "note"})
     EXPECT_EQ(bytes.find(kind + key + "."), std::string::npos) << kind;
@@ -132,7 +166,7 @@ TEST_F(Labelling, ForgettingLeavesNoTraceInAnyFile) {
   forget_accounts(crawl.file, std::span{accounts}.last(1));
   EXPECT_THAT(crawl.rows("SELECT count(*), max(key), count(mark) FROM account"), ElementsAre("1001|1000|2"));
   EXPECT_EQ(import_labels(crawl.file, sheet).front().labelled, 199);
-  EXPECT_THAT(refusal_of([&] { forget_accounts(crawl.file, accounts); }), HasSubstr("give the id"));
+  EXPECT_THAT(forget_accounts(crawl.file, accounts).found.unknown.text(), HasSubstr("give the id"));
 }
 
 // A long walk on a small graph is the hard case: all walkers see the same accounts, so the crawl's own replicates say

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -90,15 +91,13 @@ std::string StoredCrawl::bytes_of(const std::string& name) const {
 
 LabelSheet StoredCrawl::drawn_sheet(DrawRequest request, const std::string& label) const {
   request.profile_link = [](const CrawlRecord&, const std::string& id, const std::string&) { return "link/" + id; };
+  std::filesystem::remove(folder / "sheet.csv");
   OutputFile out{folder / "sheet.csv", file};
   draw_accounts(file, request, out);
-  LabelSheet sheet{.headings = {"mine"}};
+  LabelSheet sheet{.name = "sheet.csv", .headings = {"mine"}};
   Sql{db, fmt::format("SELECT id, handle, {} FROM drawn JOIN account ON key = account ORDER BY place", label)}.each_row(
       [&](const Sql& row) {
-        sheet.rows.push_back({.origin = fmt::format("sheet.csv:{}", sheet.rows.size() + 2),
-                              .id = std::string{row.text(0)},
-                              .handle = std::string{row.text(1)},
-                              .cells = {std::string{row.text(2)}}});
+        sheet.add_row(sheet.lines.size() + 2, row.text(0), row.text(1), std::array{row.get<std::string>(2)});
       });
   return sheet;
 }

@@ -66,9 +66,8 @@ Study study_from(const Arguments& arguments) {
 
 int run_compare(const Arguments& arguments) {
   const Study study = study_from(arguments);
-  for (const char* output : {"--csv", "--html"}) {
-    if (arguments.has(output)) check_writable(arguments.text(output));
-  }
+  if (arguments.has("--csv")) check_writable(arguments.text("--csv"), outcomes_csv({}));
+  if (arguments.has("--html")) check_writable(arguments.text("--html"), html_page({}));
   Runner runner{arguments, study.runs * study.contenders.size()};
   const Graph graph = load_graph(arguments.text("--graph"), arguments.has("--mutual"));
   const Outcome outcome = runner.run(study, Truth{graph, study.curves});

@@ -72,7 +72,8 @@ int run_papers(const Arguments& arguments) {
   if (std::error_code error; std::filesystem::create_directories(folder, error), error) {
     throw UsageError(fmt::format("cannot make the folder {}: {}", shown(folder.string()), error.message()));
   }
-  check_writable(folder / "index.html");
+  check_writable(folder / "index.html", html_page({}));
+  check_writable(folder / "metrics.csv", outcomes_csv({}));
 
   Document page{"The experiments of both papers", {Paragraph{std::string{how_to_read_plots}}}};
   std::vector<Outcome> outcomes;

@@ -13,6 +13,13 @@ std::string link_to_profile(const CrawlRecord& record, const std::string& id, co
   return network.profile_link != nullptr ? network.profile_link(record.url, {id, handle}) : std::string{};
 }
 
+std::filesystem::path unused_name_beside(const std::filesystem::path& sheet) {
+  for (int number = 1;; ++number) {
+    auto name = sheet.parent_path() / fmt::format("{}-earlier-{}.csv", sheet.stem().string(), number);
+    if (!std::filesystem::exists(name)) return name;
+  }
+}
+
 int run_draw(const Arguments& arguments) {
   const std::string database = arguments.text("DB");
   const std::string out = arguments.text("--out", "-");
@@ -22,12 +29,17 @@ int run_draw(const Arguments& arguments) {
   DrawRequest request{.replace = arguments.has("--replace"), .profile_link = link_to_profile};
   if (const auto count = arguments.whole("--count", 1, largest_draw)) request.count = static_cast<std::int64_t>(*count);
   if (const auto seed = arguments.whole("--seed")) request.seed = static_cast<std::int64_t>(*seed);
+  if (out != "-" && !std::filesystem::is_other(out)) request.earlier_sheet = unused_name_beside(out);
   OutputFile sheet{out, database};
-  const std::int64_t rows = draw_accounts(database, request, sheet);
+  const Drawn drawn = draw_accounts(database, request, sheet);
+  if (drawn.labelled_but_left_out > 0) {
+    fmt::print(stderr, "{} labelled accounts were not drawn again. The earlier sheet, with their labels, is {}.\n",
+               count_text(drawn.labelled_but_left_out), request.earlier_sheet.string());
+  }
   fmt::print(stderr,
              "Drew {} accounts. Add a column for each variable, fill it in from the top, save as CSV, and run\n"
              "  saunter import {} {}\n",
-             count_text(rows), database, out == "-" ? "FILE" : out);
+             count_text(drawn.accounts), database, out == "-" ? "FILE" : out);
   return 0;
 }
 

@@ -4,7 +4,6 @@
 
 #include "base/errors.hpp"
 #include "base/units.hpp"
-#include "config/files/account_list.hpp"
 #include "config/files/table_file.hpp"
 #include "daemon/commands/all.hpp"
 #include "results/labels/labels.hpp"
@@ -13,14 +12,8 @@
 namespace saunter {
 namespace {
 
-std::string fault_of_id(const LabelSheet::Row& row) {
-  try {
-    refuse_spoilt_id({row.id, NamedAccount::Column::id, row.origin});
-    return {};
-  } catch (const UsageError& error) {
-    return error.what();
-  }
-}
+constexpr std::size_t most_sheet_rows = 2'000'000;
+constexpr std::size_t most_sheet_cells = 100'000'000;
 
 // Without the apostrophe that marks a cell as text.
 std::string_view unmarked(std::string_view cell) { return cell.substr(cell.starts_with('\'') ? 1 : 0); }
@@ -31,33 +24,42 @@ LabelSheet read_label_sheet(const std::string& file) {
     throw UsageError(
         fmt::format("{} has no column account_id or handle; keep the headings that `saunter draw` wrote", file));
   }
-  LabelSheet sheet{.headings = table.headings(), .commas_separate_cells = table.separator() == ','};
+  LabelSheet sheet{.name = file, .headings = table.headings(), .commas_separate_cells = table.separator() == ','};
   const auto id = table.column({"account_id"});
   const auto handle = table.column({"handle"});
-  while (const TableRow* cells = table.next()) {
-    LabelSheet::Row row{.origin = table.origin(cells->line), .cells = cells->cells};
-    if (id) row.id = without_zero_fraction(unmarked(row.cells[*id]));
-    if (handle) row.handle = unmarked(row.cells[*handle]);
-    row.id_fault = fault_of_id(row);
-    // R and pandas save row numbers in a first column without a heading.
-    for (std::size_t column = 1; column < sheet.headings.size(); ++column) {
-      if (!sheet.headings[column].empty() || row.cells[column].empty()) continue;
-      table.fail(cells->line,
-                 fmt::format("column {} holds {} but has no heading", column + 1, shown(row.cells[column])));
-    }
-    sheet.rows.push_back(std::move(row));
-  }
+  std::vector<bool> lacks_heading(sheet.headings.size());
+  // R and pandas save row numbers in a first column without a heading.
+  for (std::size_t column = 1; column < lacks_heading.size(); ++column)
+    lacks_heading[column] = sheet.headings[column].empty();
+  table.each_row(
+      [&](const TableRow& row) {
+        for (std::size_t column = 0; column < lacks_heading.size(); ++column) {
+          if (!lacks_heading[column] || row.cells[column].empty()) continue;
+          lacks_heading[column] = false;
+          table.fail(row.line,
+                     fmt::format("column {} holds {} but has no heading", column + 1, shown(row.cells[column])));
+        }
+        sheet.add_row(row.line, id ? without_zero_fraction(unmarked(row.cells[*id])) : "",
+                      handle ? unmarked(row.cells[*handle]) : "", row.cells);
+      },
+      {most_sheet_rows, most_sheet_cells});
   return sheet;
+}
+
+std::string column_named(const LabelSheet& sheet, std::string_view option, std::string_view name) {
+  if (std::ranges::count(sheet.headings, heading_name(name)) > 0) return heading_name(name);
+  throw UsageError(fmt::format("{} names {}, which is no column of the sheet", option, shown(name)));
 }
 
 int run_import(const Arguments& arguments) {
   LabelSheet sheet = read_label_sheet(arguments.text("FILE"));
   sheet.replace = arguments.has("--replace");
-  for (const std::string& name : arguments.all("--text")) {
-    if (std::ranges::count(sheet.headings, heading_name(name)) == 0) {
-      throw UsageError(fmt::format("--text names {}, which is no column of the sheet", shown(name)));
-    }
-    sheet.text_columns.insert(heading_name(name));
+  for (const std::string& name : arguments.all("--text"))
+    sheet.text_columns.insert(column_named(sheet, "--text", name));
+  for (const std::string& given : arguments.all("--blank")) {
+    const std::size_t equals = given.find('=');
+    if (equals >= given.size() - 1) throw UsageError("--blank takes COLUMN=VALUE, such as bot=no or bot=NA");
+    sheet.blanks[column_named(sheet, "--blank", given.substr(0, equals))] = given.substr(equals + 1);
   }
   Table table{.head = {"Column", "Holds", "Labelled", "Drawn"}, .align = "ll"};
   for (const LabelColumn& column : import_labels(arguments.text("DB"), sheet)) {
@@ -76,6 +78,7 @@ Command import_command() {
           {{"DB", "The crawl's database", Option::Kind::required},
            {"FILE", "The sheet, saved as CSV", Option::Kind::required},
            {"--text", "A column to read as text, even where it holds numbers or yes and no", Option::Kind::repeated},
+           {"--blank", "What a column's blank cells mean, as COLUMN=VALUE; NA is unlabelled", Option::Kind::repeated},
            {"--replace", "Drop earlier labels in these columns, which blank cells otherwise keep", Option::Kind::flag}},
           run_import};
 }

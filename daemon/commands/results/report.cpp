@@ -8,7 +8,6 @@ namespace {
 
 int run_report(const Arguments& arguments) {
   const std::filesystem::path database = arguments.text("DB");
-  // The file is opened last, since the daemon may kill this process, which would leave its draft behind.
   write_output(arguments.text("--html", "-"), arguments.has("--html") ? html_report(database) : text_report(database),
                database);
   return 0;

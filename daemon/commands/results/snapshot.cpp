@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "daemon/commands/all.hpp"
 #include "results/estimates/refresh.hpp"
 
@@ -5,7 +7,11 @@ namespace saunter {
 namespace {
 
 int run_snapshot(const Arguments& arguments) {
-  write_snapshot(arguments.text("DB"), arguments.text("--out"), arguments.has("--replace"));
+  if (write_snapshot(arguments.text("DB"), arguments.text("--out"), arguments.has("--replace"))) return 0;
+  fmt::print(
+      stderr,
+      "The database had lost its log, so the copy lacks the latest replies, costs and erasures. Before its crawl "
+      "goes on,\nlower its budget by what the service has billed beyond the table costs.\n");
   return 0;
 }
 
