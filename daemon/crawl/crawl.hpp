@@ -15,7 +15,7 @@ namespace saunter {
 class Crawl {
  public:
   struct Hooks {
-    // Called between rounds and between waits. It may call `stop`, `reload` and `status`.
+    // Called between rounds and between waits. It may call `stop`, `reload`, `exclude` and `status`.
     std::function<void()> attend = [] {};
     // Estimates mean followers from the saved walk, for `budget.precision`.
     std::function<std::optional<Estimate>()> review;
@@ -28,6 +28,7 @@ class Crawl {
   void stop() { fetcher_.stop(); }
   // Throws UsageError, with nothing changed, if the adapter cannot serve this crawl.
   void reload(const Budget& budget, std::unique_ptr<Adapter> adapter);
+  void exclude(const NetworkSetup& setup) { fetcher_.exclude(setup); }
   CrawlStatus status() const;
   const Plan& plan() const { return record_.plan; }
 

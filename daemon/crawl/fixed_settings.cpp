@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "sampling/walks/methods.hpp"
+#include "storage/erasure/erasure.hpp"
 #include "storage/erasure/id_hasher.hpp"
 #include "storage/schema/schema.hpp"
 #include "storage/schema/views.hpp"
@@ -112,7 +113,7 @@ CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSe
   if (old && count_visits(db) > 0) {
     const std::string fix = fmt::format("set it back, or start a crawl in another `database` with --reuse {}",
                                         config.database.filename().string());
-    if (!descriptor_of(record.plan.method).follows_ties) settings.erase("walk.seeds");
+    if (!descriptor_of(record.plan.method).follows_ties || may_have_erased_a_seed(db)) settings.erase("walk.seeds");
     // What `auto` chose may be named.
     if (config.walk.method == record.plan.method) settings.erase("walk.method");
     refuse_changes(before, settings, config, config.database, fix);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/errors.hpp"
+#include "daemon/fetch/named_people.hpp"
 #include "daemon/io/log.hpp"
 #include "sampling/walks/methods.hpp"
 #include "sampling/walks/walk.hpp"
@@ -130,6 +131,7 @@ std::vector<std::pair<AccountKey, const Seed*>> Seeder::resolve_seeds(std::span<
   for (std::size_t place = 0; place < seeds.size(); ++place) {
     const AccountKey account = *accounts[place];
     const AccountState state = account == no_account ? AccountState::missing : graph_.profile(account)->state;
+    if (account != no_account) check_seed_row(seeds[place], fetcher_.account(account).handle);
     if (state != AccountState::ok && state != AccountState::too_large) {
       problems.push_back(fmt::format("{} {}", seeds[place].shown, seed_problem(state)));
       if (state == AccountState::hidden_lists && !graph_.profile(account)->counted) uncounted = account;

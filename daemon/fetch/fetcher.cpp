@@ -33,9 +33,9 @@ Fetcher::Fetcher(CrawlFile& file, Logbook& logbook, World& world, const Config& 
       last_reply_at_(world.now().wall) {
   follow(plan);
   state_.quota.restore(logbook.saved_quota(), world.now(), world.clock_name());
-  state_.cache.exclude(setup.excluded_ids, setup.excluded_handles);
+  exclude(setup);
   // A simulated clock would race ahead while the lock is held in real time.
-  if (!config.mock) file.db.setBusyTimeout(lock_wait_ms);
+  file.db.setBusyTimeout(config.mock ? 250 * lock_wait_ms : lock_wait_ms);
 }
 
 void Fetcher::follow(const Plan& plan) {
@@ -129,7 +129,7 @@ bool Fetcher::try_commit(const std::function<void()>& also) {
       give_up_at_ = std::min(give_up_at_, world_.now().steady + patience_with_disk);
     } else if (error.getErrorCode() != SQLITE_BUSY) {
       throw;
-    } else if (!std::exchange(database_locked_, true)) {
+    } else if (file_.lock.finds_other_writer() && !std::exchange(database_locked_, true)) {
       log_info("another program is writing to the database; waiting for it");
     }
     commit_failed_ = true;
@@ -140,6 +140,7 @@ bool Fetcher::try_commit(const std::function<void()>& also) {
   logbook_.mark_saved();
   state_.quota.mark_saved();
   database_locked_ = false;
+  file_.lock.note_written();
   return true;
 }
 

@@ -49,6 +49,7 @@ class Fetcher {
   // Before anything is drawn. It lifts a halt.
   void follow(const Plan& plan);
   void set_adapter(std::unique_ptr<Adapter> adapter) { state_.adapter = std::move(adapter); }
+  void exclude(const NetworkSetup& setup) { state_.cache.exclude(setup.excluded_ids, setup.excluded_handles); }
   void set_budget(const Budget& budget) { state_.ledger.budget = budget; }
   void set_phase(std::string_view phase) { state_.ledger.phase = phase; }
   // Puts them down to the endpoint that this question would have gone to.

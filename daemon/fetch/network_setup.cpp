@@ -13,7 +13,9 @@
 #include "adapters/client/url.hpp"
 #include "base/errors.hpp"
 #include "config/files/text_file.hpp"
+#include "daemon/fetch/named_people.hpp"
 #include "sampling/walks/methods.hpp"
+#include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 namespace {
@@ -65,11 +67,9 @@ AdapterSettings adapter_settings(const Config& config, const NetworkInfo& networ
   return settings;
 }
 
-Reference reference_to(const NamedAccount& named, const Adapter& adapter) {
-  const auto kind = named.column == NamedAccount::Column::id       ? Reference::Kind::id
-                    : named.column == NamedAccount::Column::handle ? Reference::Kind::handle
-                                                                   : Reference::Kind::unknown;
-  return with_origin(named.origin, [&] { return adapter.parse_reference({kind, named.text}); });
+// From then on the seeds are not needed, and a forgotten one must be able to leave the config.
+bool has_begun(const std::filesystem::path& database) {
+  return std::filesystem::exists(database) && count_visits(open_database(database, Access::read)) > 0;
 }
 
 void check_draws(const Config& config, const NetworkSetup& setup, const NetworkInfo& network) {
@@ -83,7 +83,7 @@ void check_draws(const Config& config, const NetworkSetup& setup, const NetworkI
                                  config.origin("walk.method"), network.title));
   }
   const bool asked_for = !descriptor_of(config.walk.method).follows_ties || !config.id_ranges.empty();
-  if (setup.seeds.empty() && draws == Draws::on_request && !asked_for) {
+  if (setup.seeds.empty() && draws == Draws::on_request && !asked_for && !has_begun(config.database)) {
     throw UsageError(fmt::format(
         "{}: {} needs walk.seeds or walk.seeds_file, since ids drawn at random find only its oldest accounts; to draw "
         "them all the same, set walk.id_ranges",
@@ -115,17 +115,8 @@ NetworkSetup set_up_network(const Config& config) {
                                  config.origin("budget.money"), network.title));
   }
 
-  std::set<std::pair<Reference::Kind, std::string>> seen;
-  for (const NamedAccount& named : config.seeds) {
-    Reference reference = reference_to(named, *setup.adapter);
-    if (!seen.emplace(reference.kind, reference.text).second) continue;
-    setup.seeds.push_back({std::move(reference), fmt::format("{}: seed {}", named.origin, shown(named.text))});
-  }
-  for (const NamedAccount& named : config.excluded) {
-    Reference reference = reference_to(named, *setup.adapter);
-    if (reference.kind == Reference::Kind::id) setup.excluded_ids.push_back(reference.text);
-    if (reference.kind == Reference::Kind::handle) setup.excluded_handles.insert(reference.text);
-  }
+  setup.seeds = seeds_named(config.seeds, *setup.adapter);
+  add_exclusions(config.excluded, setup);
   for (const auto& [first, last] : config.id_ranges) setup.id_ranges.push_back({first, last});
   if (setup.id_ranges.empty()) setup.id_ranges = setup.adapter->traits().id_ranges;
   check_draws(config, setup, network);

@@ -12,7 +12,8 @@ namespace saunter {
 
 struct Seed {
   Reference reference;
-  std::string shown;  // as the user wrote it, with its file and line
+  std::string shown;          // as the user wrote it, with its file and line
+  std::string handle_in_row;  // beside an id that could be a serial number instead
 };
 
 // A config as its network's adapter understands it.

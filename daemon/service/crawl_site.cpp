@@ -4,10 +4,10 @@
 
 #include "base/errors.hpp"
 #include "daemon/crawl/fixed_settings.hpp"
+#include "daemon/fetch/named_people.hpp"
 #include "daemon/io/curl_world.hpp"
 #include "daemon/io/real_clock.hpp"
 #include "daemon/io/simulated_world.hpp"
-#include "daemon/service/named_people.hpp"
 #include "lab/generators/load_graph.hpp"
 
 namespace saunter {

@@ -25,6 +25,8 @@ class Refresher {
   void start_afresh();
   // That refresh's exit status, once it has ended.
   std::optional<int> result() { return work_->poll(); }
+  // The next refresh is wanted even if the walk has not moved.
+  void expire() { refreshed_rounds_ = -1; }
   void abandon() { work_.reset(); }
 
   static std::filesystem::path report_file_of(std::filesystem::path database) { return database += "-report.html"; }

@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "daemon/crawl/crawl.hpp"
+#include "daemon/fetch/named_people.hpp"
 #include "daemon/io/http_server.hpp"
 #include "daemon/io/log.hpp"
 #include "daemon/io/real_clock.hpp"
@@ -95,9 +96,14 @@ class Service {
       Config changed = config_;
       changed.network.token = fresh.network.token;
       changed.budget = fresh.budget;
-      crawl_->reload(changed.budget, set_up_network(changed).adapter);
+      changed.excluded = fresh.excluded;
+      NetworkSetup setup = set_up_network(changed);
+      check_exclusions(site_.file->db, changed.excluded, *setup.adapter);
+      crawl_->reload(changed.budget, std::move(setup.adapter));
+      crawl_->exclude(setup);
+      if (!changed.excluded.empty()) refresher_.expire();
       config_ = std::move(changed);
-      log_info("reread the token and the budgets");
+      log_info("reread the token, the budgets and the exclusions");
     } catch (const UsageError& error) {
       log_error(fmt::format("{}; going on with the old settings", error.what()));
     }

@@ -102,6 +102,7 @@ std::optional<AccountKey> ResponseCache::find_handle(const std::string& lower_ca
 }
 
 StoredAccount ResponseCache::account(AccountKey account) {
+  if (const auto found = just_erased_.find(account); found != just_erased_.end()) return found->second;
   StoredAccount stored;
   select_account_.with(account).each_row([&](const Sql& row) {
     stored = {
@@ -140,6 +141,9 @@ void ResponseCache::exclude(const std::vector<std::string>& ids, std::set<std::s
   }
   excluded_handles_ = std::move(handles);
   if (excluded_handles_.empty()) return;
+  for (const AccountRow& row : new_accounts_) {
+    if (has_excluded_handle(row.record)) erase(row.key, AccountState::excluded);
+  }
   const std::string as_json = nlohmann::json(excluded_handles_).dump();
   Sql(db_, "SELECT key FROM account WHERE lower(handle) IN (SELECT value FROM json_each(?))")
       .with(as_json)
@@ -153,7 +157,10 @@ bool ResponseCache::has_excluded_handle(const AccountRecord& record) const {
 void ResponseCache::erase(AccountKey key, AccountState state) {
   if (graph_.is_anonymous(key)) return;
   graph_.set_profile(key, state, std::nullopt);
-  changes_.emplace_back([=, this] { erase_account(db_, key, state, hash_id_(account(key).id)); });
+  changes_.emplace_back([=, this] {
+    just_erased_.emplace(key, account(key));
+    erase_account(db_, key, state, hash_id_(just_erased_.at(key).id));
+  });
 }
 
 AccountKey ResponseCache::put_account(AccountRecord record, WallTime now) {

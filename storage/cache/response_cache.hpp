@@ -105,6 +105,7 @@ class ResponseCache {
   CachedGraph graph_;
   std::set<std::uint64_t> excluded_marks_;
   std::set<std::string> excluded_handles_;
+  std::map<AccountKey, StoredAccount> just_erased_;  // a batch that waits its turn may still need their names
   boost::unordered_flat_map<std::uint64_t, AccountKey> probed_;  // by the mark of the position
   std::map<std::uint64_t, AccountKey> seeds_;
   std::optional<std::uint64_t> top_position_;

@@ -32,6 +32,10 @@ std::int64_t count_erasures(const SQLite::Database& db) {
   return std::stoll(read_meta(db, "forgettings").value_or("0"));
 }
 
+bool may_have_erased_a_seed(const SQLite::Database& db) {
+  return count_erasures(db) > 0 || Sql{db, "SELECT 1 FROM seed JOIN account ON key = account WHERE id IS NULL"}.next();
+}
+
 bool may_keep_traces(const SQLite::Database& db) { return read_meta(db, "traces").has_value(); }
 
 // Rows leave copies in the free parts of pages whenever they move, so only a rewrite removes every trace.

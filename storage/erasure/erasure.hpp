@@ -26,6 +26,8 @@ class AnonymousIds {
 void erase_accounts(SQLite::Database& db, const Identified& found);
 // How often that has run. What was read before it must not be written after it.
 std::int64_t count_erasures(const SQLite::Database& db);
+// Its name must then be free to leave the config. Seeds that no walker needed are not known as seeds.
+bool may_have_erased_a_seed(const SQLite::Database& db);
 
 // Whether an account has been erased since the last wipe.
 bool may_keep_traces(const SQLite::Database& db);

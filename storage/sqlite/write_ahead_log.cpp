@@ -59,15 +59,24 @@ void take_mark(sqlite3* db) {
   ::removexattr(sqlite3_db_filename(db, "main"), folding_attribute);
 }
 
-// SQLite's stricter checkpoints take the write lock too, but wait for readers, and go on without it if it is busy.
-void fold(sqlite3* db) {
+// Returns whether another try could fold more. SQLite's stricter checkpoints take the write lock too, but go on without
+// it if it is busy.
+bool fold_under_write_lock(sqlite3* db) {
   sqlite3_file* file = nullptr;
-  if (!put_mark(db) || sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK) return;
-  if (file->pMethods->xShmLock(file, wal_write_lock, 1, SQLITE_SHM_LOCK | SQLITE_SHM_EXCLUSIVE) == SQLITE_OK) {
-    // Another process may have folded the log meanwhile.
-    if (!mark_in(db).empty()) sqlite3_wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_PASSIVE, nullptr, nullptr);
-    file->pMethods->xShmLock(file, wal_write_lock, 1, SQLITE_SHM_UNLOCK | SQLITE_SHM_EXCLUSIVE);
-  }
+  if (sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK) return false;
+  if (file->pMethods->xShmLock(file, wal_write_lock, 1, SQLITE_SHM_LOCK | SQLITE_SHM_EXCLUSIVE) != SQLITE_OK)
+    return true;
+  int pages = 0, folded = 0;
+  // Another process may have folded the log meanwhile.
+  const bool has_run = !mark_in(db).empty() &&
+                       sqlite3_wal_checkpoint_v2(db, "main", SQLITE_CHECKPOINT_PASSIVE, &pages, &folded) == SQLITE_OK;
+  file->pMethods->xShmLock(file, wal_write_lock, 1, SQLITE_SHM_UNLOCK | SQLITE_SHM_EXCLUSIVE);
+  return has_run && folded < pages;
+}
+
+void fold(sqlite3* db, int patience_ms) {
+  if (!put_mark(db)) return;
+  while (fold_under_write_lock(db) && patience_ms > 0) patience_ms -= sqlite3_sleep(10);
   take_mark(db);
 }
 
@@ -78,7 +87,7 @@ int after_commit(void* /*unused*/, sqlite3* db, const char* schema, int pages) {
   if (pages < pages_at_last_fold) pages_at_last_fold = 0;
   if (pages >= pages_at_last_fold + pages_between_folds) {
     pages_at_last_fold = pages;
-    fold(db);
+    fold(db, 0);
   } else if (keep_log_on_close(db, -1)) {
     take_mark(db);
   }
@@ -98,7 +107,7 @@ void manage_log(SQLite::Database& db) {
   keep_log_on_close(db.getHandle(), mark_in(db.getHandle()).empty() ? 0 : 1);
 }
 
-void fold_log(SQLite::Database& db) { fold(db.getHandle()); }
+void fold_log(SQLite::Database& db) { fold(db.getHandle(), 3000); }
 
 bool empty_log(SQLite::Database& db) {
   // Without this wait, the checkpoint would go on beside a slow writer.

@@ -16,7 +16,7 @@ namespace saunter {
 
 // Has this connection fold the log whenever it has grown long.
 void manage_log(SQLite::Database& db);
-// Folds as much as readers allow. It does nothing if another connection is writing, or the disk is full.
+// Folds it now, after waiting a little for older readers. From then on the file alone has the mark.
 void fold_log(SQLite::Database& db);
 // Folds all of it and empties its file. False if another program keeps that from happening.
 bool empty_log(SQLite::Database& db);

@@ -106,7 +106,7 @@ TEST(Survey, ForgetsAnAccountAndLeavesTheOthersWeights) {
   rig.run();
   const double size = rig.figure("population_size").value;
   const std::string largest = rig.rows("SELECT account_id FROM sample ORDER BY followers DESC").at(0);
-  const std::vector<AccountToForget> request{{.text = largest}};
+  const std::vector<Person> request{{{{.text = largest}}}};
   forget_accounts(rig.config.database, request);
   EXPECT_NEAR(rig.figure("population_size").value, size - 1, 1e-3);
   rig.config.budget.requests = 150;

@@ -4,6 +4,8 @@
 #include <sqlite3.h>
 #include <sys/xattr.h>
 
+#include <thread>
+
 #include "tests/crawl/rig.hpp"
 #include "tests/refusal.hpp"
 
@@ -41,6 +43,19 @@ TEST_F(WriteAheadLog, IsMissedWheneverTheFileIsPartedFromIt) {
     EXPECT_EQ(read_meta(open_database(alone, Access::read), "latest"), round);
     write_much(crawl.db);
   }
+}
+
+TEST_F(WriteAheadLog, IsMissedAlthoughSomebodyWasReadingAsTheCrawlBegan) {
+  EXPECT_EQ(refusal_to_crawl(file), "(accepted)");
+  std::optional<SQLite::Database> reader;
+  reader.emplace(open_database(file, Access::read)).exec("BEGIN; SELECT * FROM meta");
+  std::jthread leaving([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds{100});
+    reader.reset();
+  });
+  const CrawlFile crawl{file, Durability::crash};
+  leaving.join();
+  EXPECT_THAT(refusal_to_crawl(copy_as("alone", {""})), HasSubstr("lacks its log"));
 }
 
 TEST_F(WriteAheadLog, IsNotMissedOnceAnyProgramHasFoldedItIn) {

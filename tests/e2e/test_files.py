@@ -44,6 +44,12 @@ def ids_in(database):
     return {row[0] for row in query(database, "SELECT account_id FROM accounts")}
 
 
+def costs_so_far(config):
+    with contextlib.suppress(sqlite3.OperationalError):
+        return costs(config)["requests"]
+    return 0
+
+
 def bytes_in(folder):
     return b"".join(file.read_bytes() for file in folder.glob("crawl.db*"))
 
@@ -93,6 +99,42 @@ def test_excluding_a_stored_account_leaves_no_trace(saunter, config_with, databa
     assert b"u77" not in bytes_in(saunter.folder)
 
 
+def test_a_reload_takes_a_new_exclusion(saunter, slow_crawl):
+    database = slow_crawl.with_suffix(".db")
+    daemon = saunter.start("run", slow_crawl)
+    wait_until(lambda: costs_so_far(slow_crawl) > 20)
+    assert "101" in ids_in(database)
+    slow_crawl.write_text(slow_crawl.read_text().replace("[walk]", '[walk]\nexclude = ["@u101"]'))
+    daemon.send_signal(signal.SIGHUP)
+    wait_until(lambda: "101" not in ids_in(database), patience=10)
+    assert daemon.poll() is None
+
+
+def test_status_shows_another_programs_lock_and_the_log(saunter, slow_crawl):
+    saunter.start("run", slow_crawl)
+    wait_until(lambda: costs_so_far(slow_crawl) > 5)
+    with contextlib.closing(sqlite3.connect(slow_crawl.with_suffix(".db"), timeout=30)) as browser:
+        browser.execute("BEGIN IMMEDIATE")
+        seen = wait_until(lambda: (found := status(saunter, slow_crawl))["state"] == "waiting" and found, patience=10)
+        assert "another program" in seen["reason"]
+        assert seen["wal_bytes"] == (saunter.folder / "crawl.db-wal").stat().st_size > 0
+    wait_until(lambda: status(saunter, slow_crawl)["state"] == "working")
+
+
+def test_a_crawl_does_not_take_its_own_refresh_for_another_program(saunter, slow_crawl):
+    database = slow_crawl.with_suffix(".db")
+    saunter("run", slow_crawl, "--set", "budget.steps=2")
+    with contextlib.closing(sqlite3.connect(database)) as db:
+        db.execute("""CREATE TRIGGER slow BEFORE INSERT ON weighing BEGIN SELECT count(*) FROM (
+            WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1000000) SELECT i FROM n);
+            INSERT INTO meta VALUES ('weighed slowly', 1); END""")
+    # With a listener, the first refresh begins at once.
+    daemon = saunter.start("run", slow_crawl, "--set", "monitor.listen=127.0.0.1:0")
+    wait_until(lambda: query(database, "SELECT 1 FROM meta WHERE name = 'weighed slowly'"))
+    daemon.kill()
+    assert "another program" not in daemon.communicate()[1]
+
+
 def test_a_report_does_not_overwrite_the_config(saunter, database):
     config = database.with_suffix(".toml")
     text = config.read_text()
@@ -134,7 +176,7 @@ def test_fields_have_their_own_types(saunter, write_config):
 
 def test_a_file_that_is_moved_without_its_log_spends_nothing(saunter, slow_crawl):
     daemon = saunter.start("run", slow_crawl)
-    wait_until(lambda: status(saunter, slow_crawl).get("state") and costs_so_far(slow_crawl) > 20)
+    wait_until(lambda: costs_so_far(slow_crawl) > 20)
     daemon.kill()
     daemon.wait()
     spent = costs(slow_crawl)
@@ -145,12 +187,6 @@ def test_a_file_that_is_moved_without_its_log_spends_nothing(saunter, slow_crawl
     shutil.move(saunter.folder / "crawl.db-wal", saunter.folder / "moved.db-wal")
     assert costs(saunter.folder / "moved.toml") == spent
     saunter("run", slow_crawl, "--set", "database=moved.db", *brief)
-
-
-def costs_so_far(config):
-    with contextlib.suppress(sqlite3.OperationalError):
-        return costs(config)["requests"]
-    return 0
 
 
 def test_a_snapshot_saves_a_file_whose_log_is_lost(saunter, database):

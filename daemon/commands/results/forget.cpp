@@ -3,7 +3,7 @@
 #include "base/errors.hpp"
 #include "config/files/account_list.hpp"
 #include "daemon/commands/all.hpp"
-#include "daemon/service/named_people.hpp"
+#include "daemon/fetch/named_people.hpp"
 #include "daemon/service/refresher.hpp"
 #include "results/estimates/refresh.hpp"
 #include "results/render/document.hpp"

@@ -38,7 +38,7 @@ class ListJob final : public Job {
     return {question.as<ListPage>()->name(), question.kind.index(), !paging_.list.cursor.empty()};
   }
   std::size_t size() const override { return 1; }
-  bool is_moot() const override { return query_->closed; }
+  bool is_moot() const override { return query_->closed || state_.cache.graph().is_anonymous(paging_.owner); }
   std::unique_ptr<Job> canary(std::uint64_t choice) const override {
     return canary_in(state_, paging_.direction, choice);
   }
