@@ -33,12 +33,14 @@ constexpr std::array<std::array<std::string_view, 2>, 10> end_headings{{{"source
 
 // Returns whether it is Matrix Market's banner: "%%MatrixMarket matrix coordinate pattern symmetric".
 bool read_comment(const std::string& name, std::string_view comment, EdgeHeader& header) {
-  const std::string lower = ascii_lower(comment.substr(0, 200));
-  const auto words = pieces_of(lower, "#% \t,;:");
+  std::string lower = ascii_lower(comment.substr(0, 200));
+  std::ranges::replace_if(lower, [](char c) { return !is_visible_ascii(c); }, ' ');
+  const auto words = pieces_of(lower, "#% ,;:");
   const auto word = [&](std::size_t index) { return index < words.size() ? words[index] : ""; };
   if (word(0) == "matrixmarket") {
     if (word(2) != "coordinate") refuse_header(name, header, "is a full matrix; save it in the coordinate format");
     header.undirected = word(4).ends_with("symmetric") || word(4) == "hermitian";
+    if (!header.undirected && word(4) != "general") refuse_header(name, header, "must end in general or symmetric");
     return true;
   }
   if (word(0) == "bip") refuse_header(name, header, "is a bipartite graph, whose two sides share their numbers");

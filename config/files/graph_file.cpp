@@ -68,11 +68,11 @@ std::optional<GraphText> read_from_folder(const std::filesystem::path& folder, c
 
 }  // namespace
 
-Graph parse_graph(GraphText edges, const std::optional<GraphText>& nodes, bool mutual) {
+Graph parse_graph(GraphText edges, std::optional<GraphText> nodes, bool mutual) {
   EdgeList list = parse_edge_list(edges.name, std::exchange(edges.text, {}));
   if (list.ends.empty()) throw UsageError(fmt::format("{}: holds no edges", edges.name));
   std::optional<NodeTable> table;
-  if (nodes) table.emplace(nodes->name, nodes->text);
+  if (nodes) table.emplace(nodes->name, std::exchange(nodes->text, {}));
   if (table) list.accounts.insert(list.accounts.end(), table->ids().begin(), table->ids().end());
   auto numbered = number_accounts(std::exchange(list.ends, {}), std::exchange(list.accounts, {}));
   Graph graph{std::move(numbered.ids), std::move(numbered.follows), mutual || list.undirected};

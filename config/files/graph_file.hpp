@@ -16,6 +16,6 @@ struct GraphText {
   std::string text;
 };
 
-Graph parse_graph(GraphText edges, const std::optional<GraphText>& nodes, bool mutual);
+Graph parse_graph(GraphText edges, std::optional<GraphText> nodes, bool mutual);
 
 }  // namespace saunter

@@ -144,7 +144,7 @@ void TableFile::fail(std::size_t line, std::string_view cause) const {
 // cells in the first row.
 void TableFile::find_headings(const IsKeyHeading& is_key) {
   if (const auto format = foreign_format_of(text_)) {
-    fail(1, fmt::format("is {}, not a list or a table; save its rows as CSV", *format));
+    fail(1, fmt::format("is {}; saunter reads lists and tables, so save its rows as CSV", *format));
   }
   std::string_view rest = text_;
   const std::string_view first_line = take_line(rest);
@@ -159,7 +159,7 @@ void TableFile::find_headings(const IsKeyHeading& is_key) {
       if (seek_headings(is_key)) score = {true, row_.cells.size()};
     } catch (const UsageError&) {
       // A wrong separator puts quotes out of place. A true fault is met again below.
-      score.first = false;
+      score = {false, std::max(score.second, row_.cells.size() > table_column_limit ? row_.cells.size() : 0)};
     }
     if (score > best) chosen = separator;
     best = std::max(best, score);

@@ -61,7 +61,7 @@ struct ForeignFormat {
 constexpr std::string_view as_workbook = "a workbook or another zip archive";
 
 constexpr auto foreign_formats = std::to_array<ForeignFormat>({
-    {"window.ytd", "JavaScript from an archive of X, whose accountId values are the ids"},
+    {"window.ytd", "JavaScript from an archive of X, with the ids under accountId"},
     {"[{", "JSON"},
     {"[[", "JSON"},
     {"[\"", "JSON"},

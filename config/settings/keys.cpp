@@ -48,7 +48,8 @@ std::string listen_address(const Setting& setting) {
 
 void add_accounts(const Setting& setting, std::vector<NamedAccount>& accounts) {
   Faults faults;
-  for (const Setting& item : setting.list()) {
+  const std::vector<Setting> parts = setting.items.empty() ? setting.list() : std::vector<Setting>{};
+  for (const Setting& item : setting.items.empty() ? parts : setting.items) {
     const bool is_id = item.type == Setting::Type::whole && !item.value.starts_with('-');
     if (!is_id && item.type != Setting::Type::text) item.reject("a list of ids, @handles or profile links in quotes");
     faults.attempt([&] { accounts.push_back(account_named(is_id ? item.value : item.text(), item.origin)); });

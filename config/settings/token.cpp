@@ -20,6 +20,9 @@ std::string checked_token(std::string_view text, std::string_view source) {
     throw UsageError(
         fmt::format("{} must hold the token alone: one line, with no \"Bearer\", quotes or spaces", source));
   }
+  // Servers refuse a longer header.
+  if (token.size() > 8000)
+    throw UsageError(fmt::format("{} is past the limit of 8,000 characters for a token", source));
   return std::string{token};
 }
 

@@ -35,14 +35,18 @@ Setting setting_from(const toml::node& node, Setting setting, const std::filesys
   if (const auto* given = node.as_date_time()) return with(time, toml_text(given->get()));
   if (!node.is_array()) return with(other, "");
   std::vector<Setting> items;
-  for (const toml::node& item : *node.as_array()) items.push_back(setting_from(item, setting, file));
+  items.reserve(node.as_array()->size());
+  for (const toml::node& item : *node.as_array()) {
+    items.push_back(setting_from(item, {.key = setting.key, .origin = setting.origin}, file));
+  }
   setting.items = std::move(items);
   return with(list, "");
 }
 
 // A key such as "mock.graph" brings its section with it, also where no heading names that.
-void add_setting(const Setting& setting, Settings& settings) {
-  settings.values[setting.key] = setting;
+void add_setting(Setting given, Settings& settings) {
+  Setting& setting = settings.values[given.key];
+  setting = std::move(given);
   if (const auto dot = setting.key.find('.'); dot != std::string::npos) {
     settings.sections.emplace(setting.key.substr(0, dot), setting.origin);
   }

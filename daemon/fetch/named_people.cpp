@@ -68,9 +68,12 @@ void check_seed_row(const Seed& seed, const std::string& found_handle) {
       seed.shown, shown(found_handle), shown(seed.handle_in_row)));
 }
 
-void add_exclusions(std::span<const NamedAccount> excluded, NetworkSetup& setup) {
+void add_exclusions(const Config& config, NetworkSetup& setup) {
+  if (config.excluded.empty() && config.origins.contains("walk.exclude_file")) {
+    log_warning(config.origin("walk.exclude_file") + ": that file lists no accounts, so nobody is excluded");
+  }
   Faults faults;
-  for (const Person& person : people_named(excluded, *setup.adapter, faults)) {
+  for (const Person& person : people_named(config.excluded, *setup.adapter, faults)) {
     for (const auto& [by_handle, text] : person.names) {
       if (by_handle) setup.excluded_handles.insert(text);
       if (!by_handle) setup.excluded_ids.push_back(text);

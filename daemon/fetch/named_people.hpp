@@ -18,7 +18,7 @@ std::vector<Seed> seeds_named(std::span<const NamedAccount> entries, const Adapt
 void check_seed_row(const Seed& seed, const std::string& found_handle);
 
 // Keeps out every name of every entry. Throws UsageError, which names all that this network cannot read.
-void add_exclusions(std::span<const NamedAccount> excluded, NetworkSetup& setup);
+void add_exclusions(const Config& config, NetworkSetup& setup);
 // Throws UsageError, which names every such entry, if an exclusion could miss its person or erase another.
 void check_exclusions(const SQLite::Database& db, std::span<const NamedAccount> excluded, const Adapter& adapter);
 

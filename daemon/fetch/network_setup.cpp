@@ -116,7 +116,7 @@ NetworkSetup set_up_network(const Config& config) {
   }
 
   setup.seeds = seeds_named(config.seeds, *setup.adapter);
-  add_exclusions(config.excluded, setup);
+  add_exclusions(config, setup);
   for (const auto& [first, last] : config.id_ranges) setup.id_ranges.push_back({first, last});
   if (setup.id_ranges.empty()) setup.id_ranges = setup.adapter->traits().id_ranges;
   check_draws(config, setup, network);

@@ -11,6 +11,8 @@
 #include "daemon/io/signals.hpp"
 #include "daemon/service/announcer.hpp"
 #include "sampling/walks/methods.hpp"
+#include "storage/erasure/erasure.hpp"
+#include "storage/walk/stored_walk.hpp"
 
 namespace saunter {
 namespace {
@@ -44,7 +46,7 @@ void check_network(Fetcher& fetcher, FetchLoop& loop, const Config& config, Craw
   auto account = try_register(fetcher, loop, config, site.setup, record, site.world->now().wall);
   if (is_survey(record.plan.method)) {
     passed("register", "it can be read, so the survey needs no seeds");
-  } else {
+  } else if (count_visits(site.file->db) == 0 || !may_have_erased_a_seed(site.file->db)) {
     account = account_to_try(fetcher, loop, site.setup.seeds, passed);
   }
   if (account) Seeder(fetcher, loop).prove_lists_readable(*account);

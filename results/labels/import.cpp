@@ -58,7 +58,8 @@ RowAccounts accounts_of_rows(const SQLite::Database& db, const LabelSheet& sheet
   for (std::size_t row = 0; row < ids.size() && !faults.is_full(); ++row) {
     const auto [account, fault] = directory.find(ids[row], handles[row]);
     accounts[row] = account;
-    if (has_labels[row] && !fault.empty()) faults.add(printable(sheet.origin(sheet.lines[row]) + ": " + fault));
+    if (has_labels[row] && !fault.empty())
+      faults.add(printable(fmt::format("{}: {}", sheet.origin(sheet.lines[row]), fault)));
   }
   return accounts;
 }
@@ -83,6 +84,12 @@ void refuse_ambiguous_blanks(const std::string& name, const std::map<std::int64_
       count_text(std::ssize(blanks)))));
 }
 
+// Where a blank is a no, a tick is a yes.
+std::string_view spelt_out(std::string_view cell, std::string_view blank) {
+  const bool is_tick = cell == "x" || cell == "X" || cell == "\u2713" || cell == "\u2714";
+  return cell.empty() ? blank : is_tick && blank == "no" ? "yes" : cell;
+}
+
 Labels labels_in_column(const SQLite::Database& db, const LabelSheet& sheet, std::size_t column,
                         const RowAccounts& accounts) {
   const std::string& name = sheet.headings[column];
@@ -101,16 +108,20 @@ Labels labels_in_column(const SQLite::Database& db, const LabelSheet& sheet, std
       blanks.insert(accounts[row]->place);
       continue;
     }
-    cells.push_back({texts[row].empty() ? std::string_view{meaning->second} : texts[row], sheet.lines[row]});
+    cells.push_back(
+        {meaning == sheet.blanks.end() ? texts[row] : spelt_out(texts[row], meaning->second), sheet.lines[row]});
     owners.push_back(accounts[row]->key);
   }
 
-  const auto values = read_label_values(sheet, name, cells);
+  auto values = read_label_values(sheet, name, cells);
   Labels labels;
   Faults faults;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (labels.try_emplace(owners[i], values[i]).first->second == values[i]) continue;
-    faults.add(fmt::format("{}: an earlier row gives this account another {}", sheet.origin(cells[i].line), name));
+    if (const auto earlier = labels.find(owners[i]); earlier == labels.end()) {
+      labels.emplace(owners[i], std::move(values[i]));
+    } else if (earlier->second != values[i]) {
+      faults.add(fmt::format("{}: an earlier row gives this account another {}", sheet.origin(cells[i].line), name));
+    }
   }
   faults.refuse();
   if (blanks.empty()) return labels;

@@ -84,12 +84,12 @@ void check_decimal_marks(const LabelSheet& sheet, const std::string& name, const
 }
 
 std::vector<LabelValue> label_texts(const std::vector<LabelCell>& cells) {
-  std::map<std::string, std::string> spellings;
+  std::map<std::string, std::string_view> spellings;
   std::vector<LabelValue> values;
   for (const LabelCell& cell : cells) {
     LabelValue& value = values.emplace_back();
     if (means_missing(cell.text)) continue;
-    value = spellings.try_emplace(ascii_lower(cell.text), cell.text).first->second;
+    value = std::string{spellings.try_emplace(ascii_lower(cell.text), cell.text).first->second};
   }
   return values;
 }
@@ -114,7 +114,8 @@ std::vector<LabelValue> read_label_values(const LabelSheet& sheet, const std::st
   if (words.size() > numbers) return label_texts(cells);
   Faults faults;
   for (const LabelCell* word : words) faults.add(label_fault(sheet, name, *word, "not a number, yes or no"));
-  faults.refuse(fmt::format("Most of that column is. Correct each, write NA, or import with --text {}", name));
+  faults.refuse(fmt::format(
+      "Most of {0} is numbers or yes and no. Correct these cells, write NA, or import with --text {0}", name));
   check_decimal_marks(sheet, name, cells);
   return values;
 }

@@ -19,7 +19,8 @@ namespace {
 // Whoever waits for this program's end must then find the drafts gone. Closing every descriptor cuts all lifelines.
 void sweep_and_die(int signal) {
   ::close_range(STDERR_FILENO + 1, ~0U, 0);
-  while (::wait(nullptr) > 0) continue;
+  while (::wait(nullptr) > 0) {
+  }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }

@@ -95,8 +95,9 @@ Identified identify(const SQLite::Database& db, std::span<const Person> people) 
           "before it if it is exact",
           person.origin, first));
     } else if (agreement.voices == 0) {
-      found.unknown.add(fmt::format("{}: no stored account has the handle {}; give the id instead", person.origin,
-                                    person.names[is_rounded ? 1 : 0].text));
+      found.unknown.add(
+          fmt::format("{}: no stored account has the handle {}; give the id, or put the handle in walk.exclude",
+                      person.origin, person.names[is_rounded ? 1 : 0].text));
     } else if (agreement.agreed.size() != 1) {
       found.doubts.add(disagreement_text(person, agreement, book));
     } else if (is_serial && agreement.voices == 1 && !book.at(first).is_anonymous) {

@@ -63,7 +63,7 @@ void take_mark(sqlite3* db) {
 // it if it is busy.
 bool fold_under_write_lock(sqlite3* db) {
   sqlite3_file* file = nullptr;
-  if (sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK) return false;
+  if (sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file)) != SQLITE_OK) return false;
   if (file->pMethods->xShmLock(file, wal_write_lock, 1, SQLITE_SHM_LOCK | SQLITE_SHM_EXCLUSIVE) != SQLITE_OK)
     return true;
   int pages = 0, folded = 0;
@@ -94,10 +94,12 @@ int after_commit(void* /*unused*/, sqlite3* db, const char* schema, int pages) {
   return SQLITE_OK;
 }
 
-// Byte 18 of the header is 2 in a file that keeps a log (sqlite.org/fileformat.html, 1.3.3).
-bool keeps_a_log(const std::filesystem::path& file) {
-  char version = 0;
-  return ::pread(SideDescriptor{file, O_RDONLY}.get(), &version, 1, 18) == 1 && version == 2;
+enum class Journal : std::uint8_t { unknown, rollback, log };
+
+// Byte 18 of the header says which (sqlite.org/fileformat.html, 1.3.3).
+Journal journal_of(const std::filesystem::path& file) {
+  Journal journal = Journal::unknown;
+  return ::pread(SideDescriptor{file, O_RDONLY}.get(), &journal, 1, 18) == 1 ? journal : Journal::unknown;
 }
 
 }  // namespace
@@ -119,7 +121,7 @@ bool empty_log(SQLite::Database& db) {
 // The mark with a log beside it is that of a fold which is under way, or was killed.
 bool lacks_its_log(const SQLite::Database& db, const std::filesystem::path& file) {
   const std::string mark = mark_in(db.getHandle());
-  if (mark.empty() || !keeps_a_log(file) || log_bytes(file) > 0) return false;
+  if (mark.empty() || journal_of(file) != Journal::log || log_bytes(file) > 0) return false;
   std::string unfinished(mark.size(), ' ');
   ::getxattr(file.c_str(), folding_attribute, unfinished.data(), unfinished.size());
   return unfinished != mark;
@@ -129,7 +131,10 @@ void drop_log_mark(SQLite::Database& db) { take_mark(db.getHandle()); }
 
 // The header is read before and after, since a crawl may begin or end just now.
 bool has_stray_log(const std::filesystem::path& file) {
-  return !keeps_a_log(file) && log_bytes(file) > 0 && !keeps_a_log(file);
+  const auto needs_none = [&] {
+    return !std::filesystem::exists(file) || std::filesystem::is_empty(file) || journal_of(file) == Journal::rollback;
+  };
+  return needs_none() && log_bytes(file) > 0 && needs_none();
 }
 
 std::filesystem::path log_of(const std::filesystem::path& file) {

@@ -213,6 +213,7 @@ TEST_F(ConfigTest, PrefersTheCredentialToTheFileAndTheFileToTheVariable) {
 }
 
 TEST_F(ConfigTest, ShowsNoTokenWhereverItIsPut) {
+  folder.write("endless", "t0psecret" + std::string(8000, 'x'));
   folder.write("two-words", "Bearer t0psecret_0123456789");
   for (const char* line : {
            "token = 't0psecret_0123456789'",
@@ -221,6 +222,7 @@ TEST_F(ConfigTest, ShowsNoTokenWhereverItIsPut) {
            "t0psecret_0123456789",
            "token_file = 't0psecret_0123456789'",
            "token_file = 'two-words'",
+           "token_file = 'endless'",
            "timeout = 't0psecret_0123456789'",
            "url = 'https://ann:t0psecret_0123456789@example.org'",
            "url = 'https://example.org?access_token=t0psecret_0123456789'",

@@ -42,7 +42,7 @@ TEST(GraphFile, ReadsEverySpellingOfOneGraphAlike) {
 TEST(GraphFile, ReadsEdgesAsItsOwnHeaderSays) {
   for (const char* text : {
            "%%MatrixMarket matrix coordinate pattern symmetric\n% a comment\n3 3 2\n2 1\n3 2\n",
-           "%MatrixMarket matrix coordinate real symmetric\r\n3 3 2\r\n2 1 0.5\r\n3 2 1e3\r\n",
+           "%MatrixMarket\u00A0matrix coordinate real symmetric\r\n3 3 2\r\n2 1 0.5\r\n3 2 1e3\r\n",
            "% sym unweighted\n% 2 3 3\n1 2\n2 3\n",
            "# Undirected graph: ../data/friends.txt\n# FromNodeId\tToNodeId\n1\t2\n2\t3\n",
            "Source,Target,Type,Weight\n2,1,Undirected,1\n3,2,Directed,1\n2,3,Directed,1\n",

@@ -71,6 +71,7 @@ TEST(TableFile, NamesTheLineOfEachFault) {
            {"id,a\n1,\"x\n2,y\n", "t.csv:2: a quote is opened and never closed"},
            {"id,a\n1,\"x\n2,\"y\"\n", "t.csv:2: a quote is out of place"},
            {"id;a\n1;x\n2;Jos\xE9\n", "t.csv:3: is not UTF-8"},
+           {"id" + std::string(20'000, ',') + "x", "t.csv:1: has more than the limit of 16384 columns"},
            {"id,a,A\n", "t.csv:1: two columns are called \"a\""},
            {"id\n1" + std::string(20'000, ',') + "x", "t.csv:2: has more than the limit of 16384 columns"},
        }) {

@@ -83,6 +83,13 @@ def test_ticket_numbers_erase_nobody_and_erasure_names_whom_it_erased(saunter, c
     assert before - ids_in(database) == {"50", "77", "78"}
 
 
+def test_a_forgotten_seed_can_leave_the_config(saunter, config_with, database):
+    saunter("forget", database, SEEDS[0])
+    for command in ("check", "run"):
+        saunter(command, config_with(steps=110, seeds=SEEDS[1:]))
+    assert query(database, "SELECT max(step) FROM visits") == [(110,)]
+
+
 def test_one_rounded_id_is_named(saunter, config_with, database):
     (saunter.folder / "out.txt").write_text("7\n1253456789012340000\n")
     assert "out.txt:2" in saunter("run", config_with(exclude_file="out.txt"), status=2).stderr

@@ -110,7 +110,7 @@ TEST_F(Labelling, BlanksThatCouldBeAnswersAreRefusedUntilExplained) {
     sheet.replace = true;
     EXPECT_EQ(refusal(sheet), "(accepted)") << plain;
   }
-  LabelSheet sheet = crawl.drawn_sheet({}, "iif(place % 5 = 0, 'yes', NULL)");
+  LabelSheet sheet = crawl.drawn_sheet({}, "iif(place % 5 = 0, 'x', NULL)");
   sheet.replace = true;
   sheet.blanks["mine"] = "no";
   import_labels(crawl.file, sheet);
