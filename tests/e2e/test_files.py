@@ -173,8 +173,8 @@ def test_ticks_among_blanks_need_a_word_on_the_blanks(saunter, database):
 
 
 def test_fields_have_their_own_types(saunter, write_config):
-    saunter("run", write_config(network={"api": "mastodon", "fields": ["bot", "discoverable", "name"]}, walk={"seeds": SEEDS},
-                                budget={"steps": 30}, mock={"graph": "social:300"}))
+    saunter("run", write_config(network={"api": "mastodon", "fields": ["bot", "discoverable", "name"]},
+                                walk={"seeds": SEEDS}, budget={"steps": 30}, mock={"graph": "social:300"}))
     assert query(saunter.folder / "crawl.db", "SELECT DISTINCT typeof(bot), typeof(name) FROM sample") == [
         ("integer", "text")]
     for expression in ("discoverable", "bot = 0", "discoverable = '1'"):

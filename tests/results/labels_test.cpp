@@ -115,7 +115,7 @@ TEST_F(Labelling, BlanksThatCouldBeAnswersAreRefusedUntilExplained) {
   sheet.blanks["mine"] = "no";
   import_labels(crawl.file, sheet);
   EXPECT_THAT(crawl.rows("SELECT count(mine), sum(mine) FROM labels"), ElementsAre("100|20"));
-  sheet.replace = false;
+  sheet = crawl.drawn_sheet({}, "iif(place % 5 = 0, 'yes', NULL)");
   sheet.blanks["mine"] = "NA";
   EXPECT_EQ(import_labels(crawl.file, sheet).front().labelled, 100);
 }
