@@ -110,9 +110,9 @@ std::string database_trouble_text(const SQLite::Exception& error, const std::str
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
       return fmt::format(
-          "{} is damaged ({}). That comes of a copy that was cut short or made while the crawl ran, or of a failing "
-          "disk. Go back to the original or to a snapshot; failing that, the command .recover of sqlite3 saves what "
-          "can be read",
+          "{} is damaged ({}). That comes of a copy that was cut short or lacks its -wal file, or of a failing disk. "
+          "Go back to the original or to a snapshot; failing that, the command .recover of sqlite3 saves what can be "
+          "read",
           database, error.what());
     case SQLITE_FULL:
     case SQLITE_IOERR:
