@@ -42,6 +42,8 @@ class SimulatedNetwork {
 
   virtual Served serve(const HttpRequest& request, WallTime now) = 0;
   virtual Tally tally() const = 0;
+  // Sets options in mid-crawl. A false spell or a partial outage among them counts from `now`.
+  virtual void change(const MockOptions& options, WallTime now) = 0;
 };
 
 // Throws UsageError for an unknown API, an unknown option or a wrong value.

@@ -18,6 +18,7 @@ class SimulatedWorld final : public World {
   std::vector<Arrival> wait(SteadyTime deadline) override;
 
   Tally tally() const { return network_->tally(); }
+  void change(const MockOptions& options) { network_->change(options, now_); }
   // As when the client's process dies.
   void drop_replies() { arrivals_.clear(); }
 

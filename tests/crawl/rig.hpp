@@ -53,6 +53,23 @@ class WorldWrapper : public World {
   World& inner_;
 };
 
+// Calls `act` before each request, with the number of those sent before it.
+class Meddler final : public WorldWrapper {
+ public:
+  using Act = std::function<void(std::int64_t sent, const HttpRequest& request)>;
+
+  Meddler(World& inner, Act act) : WorldWrapper(inner), act_(std::move(act)) {}
+
+  void send(Ticket ticket, const HttpRequest& request) override {
+    act_(sent_++, request);
+    WorldWrapper::send(ticket, request);
+  }
+
+ private:
+  Act act_;
+  std::int64_t sent_ = 0;
+};
+
 struct Crash {};
 
 // While it exists, SQLite's writes to disk fail with ENOSPC whenever `is_full` says so.

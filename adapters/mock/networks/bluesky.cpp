@@ -227,6 +227,7 @@ class BlueskyServer : public ApiServer {
     const std::uint64_t limit = request.whole("limit", 500).value_or(0);
     const auto cursor = request.parameter("cursor") == "" ? 0 : request.whole("cursor", 0);
     if (limit < 1 || limit > 1000 || !cursor) return error(400, "BadRequest", "invalid limit or cursor");
+    if (roster().lie() == Lie::empty_register) return json_reply(200, R"({"repos":[]})");
     std::vector<AccountKey> rows;
     for (std::uint64_t index = *cursor; index < roster().graph().size() && rows.size() < limit; ++index) {
       if (!roster().is(key_at(index), gone) && roster().posts(key_at(index)) > 0) rows.push_back(key_at(index));
@@ -245,6 +246,7 @@ class BlueskyServer : public ApiServer {
     const auto after = request.whole("after", 0);
     const auto count = request.whole("count", 10);
     if (!after || count < 1U) return json_reply(400, R"({"message":"Invalid after or count parameter"})");
+    if (roster().lie() == Lie::empty_register) return {200, {{"content-type", "application/jsonlines"}}};
     if (log_.empty()) log_ = sign_up_log(roster().graph(), settings().seed);
     JsonText out;
     std::uint64_t lines = 0;

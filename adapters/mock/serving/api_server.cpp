@@ -22,7 +22,7 @@ HttpResponse proxy_page(int status, std::string_view title) {
 std::optional<FaultKind> pick_fault(const Settings& settings, Duration elapsed, Rng& rng) {
   if (rng.unit() >= settings.faults || elapsed >= settings.faults_for.value_or(Duration::max())) return std::nullopt;
   if (!settings.fault_kinds.empty()) return settings.fault_kinds[rng.below(settings.fault_kinds.size())];
-  return static_cast<FaultKind>(rng.below(static_cast<unsigned>(FaultKind::stray_429) + 1));
+  return static_cast<FaultKind>(rng.below(static_cast<unsigned>(FaultKind::html_404) + 1));
 }
 
 }  // namespace
@@ -51,6 +51,14 @@ Served ApiServer::serve(const HttpRequest& http, WallTime now) {
   return served;
 }
 
+void ApiServer::change(const MockOptions& options, WallTime now) {
+  settings_ = read_settings(options, settings_);
+  const Duration elapsed = started_ ? now + settings_.clock_skew - *started_ : Duration{0};
+  if (options.contains("false_spell")) settings_.false_spell.start += elapsed;
+  if (options.contains("partial_outage")) settings_.partial_outage.start += elapsed;
+  roster_.forget_lists();
+}
+
 Served ApiServer::serve_with_faults(const Request& request) {
   Rng rng{settings_.fault_seed, 0, static_cast<std::uint64_t>(tally_.requests)};
   const Duration delay =
@@ -73,6 +81,8 @@ Served ApiServer::serve_with_faults(const Request& request) {
       return {proxy_page(504, "504 Gateway Time-out"), delay};
     case FaultKind::html_200:
       return {proxy_page(200, "Down for maintenance"), delay};
+    case FaultKind::html_404:
+      return {proxy_page(404, "404 Not Found"), delay};
     case FaultKind::stray_429:
       return {failure(request, 429), delay};
     // The rest strike on the way back, when the quota is used and the records are billed.
@@ -189,8 +199,9 @@ bool ApiServer::admit(QuotaWindow& window, std::int64_t points) {
 
 std::optional<AccountKey> ApiServer::named(std::optional<AccountKey> account, StateSet left_out) {
   if (!account) return std::nullopt;
-  if (settings_.failing.contains(roster_.graph().id(*account))) exchange_.names_failing_account = true;
-  return roster_.is(*account, left_out) ? std::nullopt : account;
+  const bool is_down = settings_.partial_outage.covers(elapsed()) && roster_.fails_in_outage(*account);
+  if (is_down || settings_.failing.contains(roster_.graph().id(*account))) exchange_.names_failing_account = true;
+  return roster_.is(*account, left_out) || roster_.lie() == Lie::missing ? std::nullopt : account;
 }
 
 std::optional<AccountKey> ApiServer::by_id(std::string_view id, StateSet left_out) {

@@ -62,6 +62,7 @@ class ApiServer : public SimulatedNetwork {
 
   Served serve(const HttpRequest& http, WallTime now) final;
   Tally tally() const final { return tally_; }
+  void change(const MockOptions& options, WallTime now) final;
   // Throws UsageError if a quirk was asked for that the network has not read.
   void check_quirks(std::string_view api) const;
 

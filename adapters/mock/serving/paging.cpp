@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "adapters/mock/serving/api_server.hpp"
 #include "base/random.hpp"
@@ -24,10 +25,12 @@ std::string cursor_text(const PageRequest& list, std::uint64_t position, std::ui
 Page ApiServer::cut_page(const PageRequest& asked) {
   const std::uint64_t owner_id = roster_.graph().id(asked.owner);
   if (settings_.failing_lists.contains(owner_id)) exchange_.names_failing_account = true;
-  if (settings_.empty_spell.covers(elapsed())) return {};
+  if (settings_.empty_spell.covers(elapsed()) || roster_.lie() == Lie::empty_lists) return {};
 
   const auto list = roster_.list(asked.owner, asked.direction, asked.left_out);
-  const auto length = std::min(list.size(), static_cast<std::size_t>(settings_.list_cap.value_or(asked.cap)));
+  const double shown = static_cast<double>(list.size()) * settings_.list_share;
+  const auto kept = roster_.lie() == Lie::short_lists ? list.size() / 4 : static_cast<std::size_t>(std::lround(shown));
+  const auto length = std::min(kept, static_cast<std::size_t>(settings_.list_cap.value_or(asked.cap)));
   if (asked.position >= 2 * after_empty_page) return {.list_length = length};
   exchange_.pages.push_back(list_number(asked) << 31 | asked.position);
   const std::size_t start = std::min(length, asked.always_full ? asked.position : asked.position % after_empty_page);

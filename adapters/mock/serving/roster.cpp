@@ -56,12 +56,17 @@ Roster::Roster(std::shared_ptr<const Graph> graph, const Settings& settings)
 }
 
 void Roster::advance(Duration elapsed) {
+  lie_ = settings_.false_spell.covers(elapsed) ? settings_.false_kind : Lie::none;
   if (settings_.churn == 0) return;
   const double hours = static_cast<double>(elapsed / std::chrono::seconds{1}) / 3600;
   // It levels off at a half, so that a long crawl still has a network.
   const double drift = -std::expm1(-2 * settings_.churn * hours) / 2;
   if (drift <= drift_) return;
   drift_ = drift;
+  forget_lists();
+}
+
+void Roster::forget_lists() {
   long_lists_.clear();
   directories_.clear();
 }
@@ -76,11 +81,21 @@ std::uint64_t Roster::id(AccountKey account) const {
   return settings_.id_spacing == 1 ? number : number * settings_.id_spacing + Rng{number}.below(settings_.id_spacing);
 }
 
-bool Roster::is_renamed(AccountKey account) const { return drift_ > 0 && chance(Event::rename, account) < drift_ / 2; }
+bool Roster::is_renamed(AccountKey account) const {
+  const double share = std::max(drift_ / 2, settings_.renamed);
+  return share > 0 && chance(Event::rename, account) < share;
+}
+
+AccountKey Roster::namesake(AccountKey account) const {
+  const std::size_t other = index_of(account) ^ 1U;
+  const bool has_swapped =
+      settings_.swapped > 0 && other < graph_->size() && chance(Event::swap, key_at(other / 2)) < settings_.swapped;
+  return has_swapped ? key_at(other) : account;
+}
 
 std::string Roster::handle(AccountKey account) const {
   JsonText text;
-  return (text << (is_renamed(account) ? "r" : "u") << graph_->id(account)).take();
+  return (text << (is_renamed(account) ? "r" : "u") << graph_->id(namesake(account))).take();
 }
 
 std::optional<AccountKey> Roster::find_id(std::uint64_t id) const {
@@ -93,7 +108,8 @@ std::optional<AccountKey> Roster::find_after(char initial, std::string_view hand
   if (handle.size() < 2 || std::tolower(static_cast<unsigned char>(handle[0])) != initial) return std::nullopt;
   if (handle.size() > 2 && handle[1] == '0') return std::nullopt;
   const auto number = parse_whole(handle.substr(1));
-  return number ? graph_->find(*number) : std::nullopt;
+  const auto account = number ? graph_->find(*number) : std::nullopt;
+  return account ? std::optional{namesake(*account)} : std::nullopt;
 }
 
 std::optional<AccountKey> Roster::find_handle(std::string_view handle) const {
@@ -115,6 +131,7 @@ std::size_t Roster::first_above(std::uint64_t id) const {
 
 std::vector<AccountKey> Roster::run_from(std::uint64_t index, std::uint64_t most, StateSet left_out) const {
   std::vector<AccountKey> accounts;
+  if (lie_ == Lie::empty_register) return accounts;
   for (; index < graph_->size() && accounts.size() < most; ++index) {
     if (!is(key_at(index), left_out)) accounts.push_back(key_at(index));
   }
@@ -122,6 +139,7 @@ std::vector<AccountKey> Roster::run_from(std::uint64_t index, std::uint64_t most
 }
 
 std::span<const AccountKey> Roster::all_but(StateSet left_out) const {
+  if (lie_ == Lie::empty_register) return {};
   const auto [entry, is_new] = directories_.try_emplace(left_out.bits);
   if (is_new) entry->second = run_from(0, unlimited, left_out);
   return entry->second;
@@ -130,12 +148,15 @@ std::span<const AccountKey> Roster::all_but(StateSet left_out) const {
 AccountState Roster::state(AccountKey account) const {
   if (drift_ > 0 && chance(Event::vanish, account) < drift_ / 4) return AccountState::missing;
   const AccountState given = graph_->state(account);
-  if (given != AccountState::ok || settings_.outside == 0) return given;
+  if (given != AccountState::ok) return given;
+  if (settings_.opted_out > 0 && chance(Event::opt_out, account) < settings_.opted_out) return AccountState::opted_out;
+  if (settings_.outside == 0) return given;
   return chance(Event::outside, account) < settings_.outside ? AccountState::outside : given;
 }
 
 // Under churn a count follows its list only roughly, as real counts do.
 std::uint32_t Roster::count(AccountKey account, Direction direction) const {
+  if (lie_ == Lie::zero_counts) return 0;
   const std::uint32_t stated = graph_->stated(account, direction);
   if (drift_ == 0) return stated;
   return stated - static_cast<std::uint32_t>(stated * drift_) +
@@ -190,7 +211,7 @@ std::vector<AccountKey> Roster::current_list(AccountKey owner, Direction directi
 
 std::span<const AccountKey> Roster::list(AccountKey owner, Direction direction, StateSet left_out) {
   const auto whole = graph_->list(owner, direction);
-  if (graph_->states.empty() && drift_ == 0 && settings_.outside == 0) return whole;
+  if (graph_->states.empty() && drift_ == 0 && settings_.outside == 0 && settings_.opted_out == 0) return whole;
   if (whole.size() < long_list) return short_list_ = current_list(owner, direction, left_out);
   const auto [entry, is_new] = long_lists_.try_emplace({owner, direction, left_out.bits});
   if (is_new) entry->second = current_list(owner, direction, left_out);

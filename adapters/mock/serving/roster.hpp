@@ -36,8 +36,12 @@ class Roster {
  public:
   Roster(std::shared_ptr<const Graph> graph, const Settings& settings);
 
-  // Moves churn on, to this long after the first request.
+  // Moves churn and any false spell on, to this long after the first request.
   void advance(Duration elapsed);
+  // For when the settings have changed.
+  void forget_lists();
+  Lie lie() const { return lie_; }
+  bool fails_in_outage(AccountKey account) const { return chance(Event::outage, account) < settings_.partial_share; }
 
   const Graph& graph() const { return *graph_; }
   std::uint64_t id(AccountKey account) const;
@@ -68,10 +72,12 @@ class Roster {
   std::span<const AccountKey> list(AccountKey owner, Direction direction, StateSet left_out);
 
  private:
-  enum class Event : std::uint8_t { outside, vanish, rename, unfollow, new_follow };
+  enum class Event : std::uint8_t { outside, vanish, rename, unfollow, new_follow, outage, swap, opt_out };
 
   double chance(Event event, AccountKey account, std::uint64_t other = 0) const;
   bool is_renamed(AccountKey account) const;
+  // The account whose handle it has, and which has its own.
+  AccountKey namesake(AccountKey account) const;
   std::optional<AccountKey> find_after(char initial, std::string_view handle) const;
   std::vector<AccountKey> new_follows(AccountKey owner, Direction direction) const;
   std::vector<AccountKey> current_list(AccountKey owner, Direction direction, StateSet left_out) const;
@@ -81,6 +87,7 @@ class Roster {
   const std::vector<std::int32_t>* labels_;
   const std::vector<std::int32_t>* posts_;
   const std::vector<std::string>* descriptions_;
+  Lie lie_ = Lie::none;
   double drift_ = 0;  // the share of the graph's follows that churn has ended so far
   mutable std::map<unsigned, std::vector<AccountKey>> directories_;
   std::vector<AccountKey> short_list_;

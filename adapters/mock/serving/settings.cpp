@@ -101,8 +101,8 @@ Chosen accounts(std::string_view text) {
 }
 
 std::vector<FaultKind> fault_kinds(std::string_view text) {
-  constexpr std::array<std::string_view, 8> names{"5xx",      "html_504", "html_200", "cut_json",
-                                                  "cut_body", "reset",    "stall",    "stray_429"};
+  constexpr std::array<std::string_view, 9> names{"5xx",   "html_504", "html_200",  "cut_json", "cut_body",
+                                                  "reset", "stall",    "stray_429", "html_404"};
   std::vector<FaultKind> kinds;
   for (const std::string& word : words(text)) {
     const auto* found = std::ranges::find(names, word);
@@ -110,6 +110,14 @@ std::vector<FaultKind> fault_kinds(std::string_view text) {
     kinds.push_back(static_cast<FaultKind>(found - names.begin()));
   }
   return kinds;
+}
+
+Lie lie(std::string_view text) {
+  constexpr std::array<std::string_view, 6> names{"none",        "missing",     "zero_counts",
+                                                  "empty_lists", "short_lists", "empty_register"};
+  const auto* found = std::ranges::find(names, text);
+  if (found == names.end()) throw Expected{fmt::format("one of {}", fmt::join(names, ", "))};
+  return static_cast<Lie>(found - names.begin());
 }
 
 struct Entry {
@@ -135,11 +143,16 @@ constexpr std::array entries{
     option<&Settings::robots_forbidden, is_forbid>("robots", "What robots.txt says: allow (default) or forbid"),
     option<&Settings::faults, share>("faults", "The share of requests that fail"),
     option<&Settings::fault_kinds, fault_kinds>(
-        "fault_kinds", "Any of 5xx,html_504,html_200,cut_json,cut_body,reset,stall,stray_429 (default: all)"),
+        "fault_kinds", "Any of 5xx,html_504,html_200,cut_json,cut_body,reset,stall,stray_429,html_404 (default: all)"),
     option<&Settings::fault_seed, whole>("fault_seed", "Decides which requests fail, and the jitter"),
     option<&Settings::faults_for, seconds>("faults_for", "Seconds after which the faults stop"),
     option<&Settings::outage, spell>("outage", "START:LENGTH in seconds from the first request: every reply is 503"),
     option<&Settings::empty_spell, spell>("empty_spell", "START:LENGTH likewise: every list is 200 and empty"),
+    option<&Settings::false_spell, spell>("false_spell", "START:LENGTH likewise: replies are well-formed but false"),
+    option<&Settings::false_kind, lie>(
+        "false_kind", "How: missing (default), zero_counts, empty_lists, short_lists or empty_register"),
+    option<&Settings::partial_outage, spell>("partial_outage", "START:LENGTH likewise: some accounts give 500"),
+    option<&Settings::partial_share, share>("partial_share", "The share of accounts that do (default: 0.01)"),
     option<&Settings::failing, accounts>("failing", "Ids for which every request gives 500"),
     option<&Settings::failing_lists, accounts>("failing_lists", "Ids whose lists give 500"),
     option<&Settings::clock_skew, signed_seconds>("clock_skew", "Seconds by which the server's clock is ahead"),
@@ -149,6 +162,10 @@ constexpr std::array entries{
     option<&Settings::cursor_lifetime, seconds>("cursor_lifetime", "Seconds until a cursor expires"),
     option<&Settings::list_cap, limit>("list_cap", "Entries after which a list ends, or off (default: the API's own)"),
     option<&Settings::churn, share>("churn", "The share of follows that change in an hour; accounts rename and vanish"),
+    option<&Settings::list_share, share>("list_share", "The share of each list that is shown (default: 1)"),
+    option<&Settings::renamed, share>("renamed", "The share of accounts that are called rN in place of uN"),
+    option<&Settings::swapped, share>("swapped", "The share of accounts that have swapped handles with another"),
+    option<&Settings::opted_out, share>("opted_out", "The share of accounts that have opted out, besides"),
     option<&Settings::untidy, share>("untidy", "The share of accounts that are private, suspended or opted out"),
     option<&Settings::outside, share>("outside", "The share of accounts that are remote, or organisations"),
     option<&Settings::seed, whole>("seed", "Decides the pages and accounts that those options pick"),
@@ -183,8 +200,7 @@ void store(Settings& settings, const std::string& name, const std::string& text)
 
 std::span<const MockOptionInfo> mock_options() { return simulated::reading_options::infos; }
 
-simulated::Settings simulated::read_settings(const MockOptions& options) {
-  Settings settings;
+simulated::Settings simulated::read_settings(const MockOptions& options, Settings settings) {
   for (const auto& [name, text] : options) reading_options::store(settings, name, text);
   return settings;
 }

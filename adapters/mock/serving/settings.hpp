@@ -13,7 +13,19 @@ namespace saunter::simulated {
 // What `off` stands for. A quota of this size is still reported, so that clients drop the figures they assume.
 inline constexpr std::int64_t unlimited = 1'000'000'000;
 
-enum class FaultKind : std::uint8_t { server_error, html_504, html_200, cut_json, cut_body, reset, stall, stray_429 };
+enum class FaultKind : std::uint8_t {
+  server_error,
+  html_504,
+  html_200,
+  cut_json,
+  cut_body,
+  reset,
+  stall,
+  stray_429,
+  html_404
+};
+
+enum class Lie : std::uint8_t { none, missing, zero_counts, empty_lists, short_lists, empty_register };
 
 // A stretch of time, counted from the first request.
 struct Spell {
@@ -52,6 +64,10 @@ struct Settings {
   std::optional<Duration> faults_for;
   Spell outage;
   Spell empty_spell;
+  Spell false_spell;
+  Lie false_kind = Lie::missing;
+  Spell partial_outage;
+  double partial_share = 0.01;
   Chosen failing;
   Chosen failing_lists;
 
@@ -61,7 +77,11 @@ struct Settings {
   std::optional<Duration> cursor_lifetime;
   std::optional<std::int64_t> list_cap;
 
+  double list_share = 1;
   double churn = 0;
+  double renamed = 0;
+  double swapped = 0;
+  double opted_out = 0;
   double untidy = 0;
   double outside = 0;
   std::uint64_t seed = 1;
@@ -72,6 +92,6 @@ struct Settings {
 };
 
 // Throws UsageError.
-Settings read_settings(const MockOptions& options);
+Settings read_settings(const MockOptions& options, Settings settings = {});
 
 }  // namespace saunter::simulated
