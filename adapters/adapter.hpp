@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,6 +39,9 @@ struct Traits {
   std::uint32_t resolve_batch = 1;
   bool resizable_pages = true;  // whether the page size may change within a list
   bool small_pages_save_quota = false;
+  bool hides_lists_silently = false;  // a hidden list can come back as an empty one
+  bool caps_lists = false;            // long lists end early, at no round length
+  bool positions_are_ids = true;
   std::uint32_t max_parallel = 16;
   std::vector<Bucket> buckets;
   Draws draws = Draws::by_default;
@@ -54,6 +58,7 @@ struct Call {
   std::string_view endpoint;  // `costs.endpoint`; refers to a constant
   std::vector<Charge> charges;
   std::int64_t most_records = 0;  // the most that the reply can hold
+  std::optional<Stop> forbidden;  // by robots.txt, so it must not be sent
 };
 
 // How a user named an account.
@@ -76,6 +81,8 @@ class Adapter {
   virtual Reading read(const Question& question, const HttpRequest& sent, const HttpResponse& response,
                        WallTime now) = 0;
   virtual bool needs_login() const { return false; }
+  // Lets what it has learnt grow old.
+  virtual void note_time(SteadyTime /*now*/) {}
   // Turns an id, a handle or a profile link into an id or a lower-case handle. A kind that is given comes from the
   // heading of a column. Throws UsageError with the cause.
   virtual Reference parse_reference(const Reference& given) const = 0;

@@ -28,6 +28,7 @@ struct HttpRequest {
   std::string url;  // absolute, also where a server has received it
   Headers headers;  // names in lower case
   std::string body;
+  bool public_only = false;  // a reply chose the host, so it must not lead into a private network
 };
 
 struct HttpResponse {

@@ -32,6 +32,7 @@ struct ListPage {
   Subject owner;
   Direction direction = Direction::followers;
   std::uint32_t limit = 0;  // entries, 1 to `costs.page_size`
+  std::int64_t stated = 0;  // the owner's count
 
   std::string_view name() const { return direction == Direction::followers ? "followers" : "following"; }
 };
@@ -39,6 +40,7 @@ struct ListPage {
 // Which accounts stand at these positions of the id space, at most `costs.probe_batch`. Answered by Profiles.
 struct Probe {
   std::vector<std::uint64_t> positions;
+  bool wants_idle = false;  // accounts without follows, which are of no use to a walk
 };
 
 // The entries at so many positions of the register. Answered by a RegisterPage.

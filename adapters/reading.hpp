@@ -28,6 +28,7 @@ struct Page {
 struct RegisterPage {
   std::vector<AccountRecord> accounts;
   std::uint64_t positions = 0;  // how many of those asked for it covers, from the first; at least 1
+  bool is_blank = false;        // the reply showed nothing at all from there on
 };
 
 struct TopPosition {
@@ -54,6 +55,7 @@ struct CursorExpired {};
 // A passing fault. The crawl backs off and asks again.
 struct Fault {
   std::string reason;
+  std::optional<Page> sound_part;  // where only some of a page's entries failed
 };
 
 // A limit was hit. All requests that share a bucket with this one wait for `wait`, or else for a time that starts at
@@ -62,6 +64,7 @@ struct Limited {
   std::string reason;
   std::optional<Duration> wait;
   Duration back_off_from = std::chrono::seconds{60};
+  bool risks_a_ban = false;  // for going on after a few of these
 };
 
 // The adapter has learnt something (a redirect, an expired login, a smaller page or batch): ask again at once.
@@ -72,6 +75,7 @@ struct AskAgain {};
 struct Stop {
   std::string reason;
   bool needs_person = true;  // token, credit, permission; false where our request or the address is wrong
+  bool may_pass = false;     // it may be a proxy's mishap, so it counts only if it lasts
 };
 
 using Outcome = std::variant<Answer, Continued, Unlistable, CursorExpired, Fault, Limited, AskAgain, Stop>;

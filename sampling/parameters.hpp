@@ -93,6 +93,10 @@ inline constexpr double least_effective_size = 10;  // below it a t interval cov
 
 // The limits past which a crawl is `not converged`.
 namespace verdict {
+// Lists count as cut where, among so many accounts, more than this share of the follows shows at one end only.
+inline constexpr std::size_t lists_compared = 2000;
+inline constexpr double most_one_sided_share = 0.05;
+inline constexpr double least_one_sided_follows = 10;
 inline constexpr std::size_t least_rounds = 40;       // shorter paths cannot show that walkers disagree
 inline constexpr std::size_t least_visited = 100;     // fewer seldom include the large accounts that sway a mean
 inline constexpr std::size_t least_population = 100;  // a smaller one is an island, whatever is exact about it

@@ -12,8 +12,13 @@
 namespace saunter {
 namespace {
 
-bool is_redirect(int status) {
-  return status == 301 || status == 302 || status == 303 || status == 307 || status == 308;
+// Empty unless the reply is a web page with a title.
+std::string title_of_page(const Reply& reply) {
+  const std::string lower = reply.body ? "" : ascii_lower(std::string_view{reply.response.body}.substr(0, 65'536));
+  const auto start = lower.find('>', lower.find("<title")), end = lower.find("</title", start);
+  if (end == std::string::npos) return {};
+  const auto title = std::string_view{reply.response.body}.substr(start + 1, end - start - 1);
+  return fmt::format("a web page titled \"{}\"", fmt::join(pieces_of(title, " \t\r\n"), " "));
 }
 
 std::string user_agent_with(std::string_view contact) {
@@ -64,7 +69,6 @@ Client::Client(const Dialect& dialect, const AdapterSettings& settings, Traits t
       address_{Address::parse(server_).value_or(Address{})},
       field_keys_{keys_of_fields(dialect, settings.fields)},
       dialect_{dialect},
-      api_path_{server_.substr(address_.origin.size()) + std::string{dialect.api_prefix}},
       user_agent_{user_agent_with(settings.contact)} {
   if (settings.login.empty()) {
     if (!std::ranges::all_of(token_, is_visible_ascii)) {
@@ -82,10 +86,16 @@ Reference Client::parse_reference(const Reference& given) const {
 }
 
 Call Client::call(const Question& question) const {
-  auto made = question.is<LogIn>() && robots_are_due()
-                  ? Call{anonymous_get(Url{address_.origin + "/robots.txt"}), login_ ? "login" : "robots"}
-                  : build(question);
+  if (question.is<LogIn>() && robots_are_due(address_.origin)) {
+    return {robots_request(address_.origin), login_ ? "login" : "robots"};
+  }
+  auto made = build(question);
   if (const auto moved = redirects_.find(made.request.url); moved != redirects_.end()) made.request.url = moved->second;
+  if (robots_.empty()) return made;
+  // A further host's file is read in place of the first request to it.
+  const std::string origin{origin_of(made.request.url)};
+  if (origin != address_.origin && robots_are_due(origin)) return {robots_request(origin), "robots", made.charges};
+  if (!robots_allow(made.request.url)) made.forbidden = forbidden_by_robots(made.request.url);
   return made;
 }
 
@@ -116,23 +126,26 @@ Reading Client::read(const Question& question, const HttpRequest& sent, const Ht
   try {
     reply.reading.outcome = outcome_of(reply);
   } catch (const MalformedReply& flaw) {
-    reply.reading.outcome = Fault{fmt::format("{}'s reply cannot be used: {}", dialect_.title, flaw.what())};
+    reply.reading.outcome =
+        Fault{title_of_page(reply).empty() ? fmt::format("{}'s reply cannot be used: {}", dialect_.title, flaw.what())
+                                           : said(reply, "")};
   }
   return std::move(reply.reading);
 }
 
 Outcome Client::outcome_of(Reply& reply) {
-  const bool of_robots = reply.question.is<LogIn>() && robots_are_due();
-  if (!of_robots) note_quota(reply);
-  if (is_redirect(reply.status()) && follow_redirect(reply)) return AskAgain{};
+  if (const auto origin = robots_asked_of(reply)) return read_robots(reply, *origin);
+  note_quota(reply);
+  if (reply.redirects() && follow_redirect(reply)) return AskAgain{};
   std::erase_if(redirects_, [&](const auto& redirect) { return redirect.second == reply.sent.url; });
-  if (of_robots) return read_robots(reply);
   // A refusal's meaning is often in its body alone, so one that is cut short says nothing yet.
   const bool cut_refusal = reply.response.body.starts_with('{') && reply.status() != 429;
   if (!reply.body && (reply.succeeded() || cut_refusal)) throw MalformedReply{parser_.problem()};
-  if (is_redirect(reply.status())) return by_status(reply, "");
 
-  auto outcome = interpret(reply);
+  // The API speaks JSON, so a page is the word of something in front of it.
+  const bool is_page = !title_of_page(reply).empty() && (reply.status() == 401 || reply.status() == 403);
+  auto outcome = reply.redirects() || is_page ? by_status(reply, "") : interpret(reply);
+  if (auto* stop = std::get_if<Stop>(&outcome)) stop->may_pass = !stop->needs_person || !reply.body;
   if (login_ && reply.succeeded() && reply.sent.method == "GET" && reply.sent.headers.find("authorization")) {
     login_->accepted();
   }
@@ -159,29 +172,9 @@ bool Client::follow_redirect(const Reply& reply) {
   return true;
 }
 
-Outcome Client::read_robots(const Reply& reply) {
-  if (reply.status() == 429 || (reply.status() >= 500 && reply.status() != 501)) return by_status(reply, "");
-  RobotRules rules{reply.succeeded() ? std::string_view{reply.response.body} : ""};
-  for (const auto path : dialect_.robot_paths) {
-    if (rules.allow(api_path_ + std::string{path})) continue;
-    return Stop{
-        fmt::format("{}/robots.txt forbids crawling this server's accounts; its administrator can allow the "
-                    "user agent \"saunter\" there",
-                    address_.origin)};
-  }
-  robots_ = std::move(rules);
-  return Done{};
-}
-
-bool Client::robots_allow_lists(std::string_view collection, std::string_view account) const {
-  if (!robots_) return true;
-  const auto path = fmt::format("{}{}/{}/", api_path_, collection, account);
-  return robots_->allow(path + "followers") && robots_->allow(path + "following");
-}
-
 Outcome Client::by_status(const Reply& reply, std::string_view message) const {
   const int status = reply.status();
-  if (is_redirect(status)) {
+  if (reply.redirects()) {
     const auto target = Address::parse(reply.header("location"), reply.sent.url);
     return Stop{said(reply, "moved to " + (target ? target->origin : "an unreadable address")) +
                     "; saunter stays on the configured server, so correct network.url if you trust the other",
@@ -190,6 +183,10 @@ Outcome Client::by_status(const Reply& reply, std::string_view message) const {
   auto reason = said(reply, message);
   if (status == 429) return Limited{std::move(reason), reply.asked_wait()};
   if (status >= 500 || status == 408 || status == 425 || status < 300) return Fault{std::move(reason)};
+  if (status == 403 && !reply.body) {
+    return Stop{reason +
+                "; a firewall or proxy bars this machine or its user agent, so ask the server's administrator"};
+  }
   if (status == 401 && token_.empty()) return Stop{reason + "; this server wants a token, in network.token_file"};
   if (status == 401) return Stop{"token rejected (" + reason + "); put a valid one in its place and run again"};
   if (status == 402 || status == 403) return Stop{"access refused (" + reason + "); check what the token may read"};
@@ -205,7 +202,7 @@ Outcome Client::token_refused(const Reply& reply, std::string_view message) {
 
 std::string Client::said(const Reply& reply, std::string_view message) const {
   // Secrets go before the text is shortened, or half of one could remain.
-  std::string text{message.substr(0, 16'384)};
+  std::string text{message.empty() ? title_of_page(reply) : message.substr(0, 16'384)};
   for (const auto secret : secrets(reply.sent)) {
     for (const auto& form : {std::string{secret}, url_encoded(secret)}) {
       for (auto at = text.find(form); at != std::string::npos; at = text.find(form, at + 3)) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -34,7 +35,7 @@ struct Dialect {
   bool has_login = false;  // whether `network.login` turns the token into expiring ones
   std::vector<ProfileField> fields;
   Naming naming;
-  std::vector<std::string_view> robot_paths;  // below the prefix; if any, robots.txt is read first and must allow them
+  bool reads_robots = false;  // whether each host's robots.txt must allow each request
 
   // Adds the title, the address and the fields.
   NetworkInfo described(NetworkInfo network) const;
@@ -46,7 +47,8 @@ class Client : public Adapter {
   const Traits& traits() const final { return traits_; }
   Call call(const Question& question) const final;
   Reading read(const Question& question, const HttpRequest& sent, const HttpResponse& response, WallTime now) final;
-  bool needs_login() const final { return robots_are_due() || (login_ && login_->is_due()); }
+  bool needs_login() const final { return robots_are_due(address_.origin) || (login_ && login_->is_due()); }
+  void note_time(SteadyTime now) final { now_ = now; }
   Reference parse_reference(const Reference& given) const override;
 
  protected:
@@ -74,8 +76,10 @@ class Client : public Adapter {
   Outcome token_refused(const Reply& reply, std::string_view message);
 
   void read_fields(Json account, AccountRecord& record) const;
-  // Whether robots.txt lets us read both lists of the account at this path below the prefix.
-  bool robots_allow_lists(std::string_view collection, std::string_view account) const;
+  // Whether robots.txt lets us read both lists of this account.
+  bool robots_allow_lists(const Subject& account) const;
+  // The request for a page of a list, where `build` may put another before it.
+  virtual HttpRequest list_request(const Question& question) const { return build(question).request; }
 
   Traits traits_;
   const std::string server_;
@@ -85,17 +89,29 @@ class Client : public Adapter {
   std::optional<Login> login_;
 
  private:
-  bool robots_are_due() const { return !dialect_.robot_paths.empty() && !robots_; }
+  // One host's robots.txt.
+  struct Robots {
+    std::optional<RobotRules> rules;
+    SteadyTime read_at;
+    std::string moved_to;  // while redirects are being followed
+    int redirects = 0;
+  };
+
+  bool robots_are_due(std::string_view origin) const;
+  bool robots_allow(std::string_view url) const;
+  HttpRequest robots_request(const std::string& origin) const;
+  Stop forbidden_by_robots(std::string_view url) const;
+  std::optional<std::string> robots_asked_of(const Reply& reply) const;
+  Outcome read_robots(const Reply& reply, const std::string& origin);
   Outcome outcome_of(Reply& reply);
-  Outcome read_robots(const Reply& reply);
   bool follow_redirect(const Reply& reply);
   std::vector<std::string_view> secrets(const HttpRequest& sent) const;
 
   const Dialect& dialect_;
-  const std::string api_path_;
   const std::string user_agent_;
   JsonParser parser_;
-  std::optional<RobotRules> robots_;
+  std::map<std::string, Robots, std::less<>> robots_;  // by origin
+  SteadyTime now_;
   std::map<std::string, std::string> redirects_;  // from a URL that we build to where it leads, until that has answered
 };
 

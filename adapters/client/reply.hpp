@@ -21,6 +21,7 @@ struct Reply {
 
   int status() const { return response.status; }
   bool succeeded() const { return status() == 200; }
+  bool redirects() const { return status() > 300 && status() <= 308 && (status() <= 303 || status() >= 307); }
   std::string_view header(std::string_view name) const { return response.headers.find(name).value_or(""); }
 
   // The entries of an array of accounts, counted as records. Throws MalformedReply if it is no array.

@@ -2,28 +2,25 @@
 
 #include <algorithm>
 
+#include "adapters/escaping.hpp"
 #include "base/ascii.hpp"
 #include "base/pieces.hpp"
 
 namespace saunter {
 namespace {
 
-// A pattern is a prefix in which * stands for any text, and a final $ for the end.
+// A pattern is a prefix in which * stands for any text, and a final $ for the end. The path is decoded.
 bool robot_pattern_matches(std::string_view pattern, std::string_view path) {
   const bool anchored = pattern.ends_with('$');
   if (anchored) pattern.remove_suffix(1);
-  auto star = pattern.find('*');
-  if (star == std::string_view::npos) return anchored ? path == pattern : path.starts_with(pattern);
-  if (!path.starts_with(pattern.substr(0, star))) return false;
-  path.remove_prefix(star);
-  while (true) {
-    pattern.remove_prefix(star + 1);
-    star = pattern.find('*');
-    const auto literal = pattern.substr(0, star);
-    const auto at = path.find(literal);
+  for (bool is_first = true;; is_first = false) {
+    const auto star = pattern.find('*');
+    const std::string literal = url_decoded(pattern.substr(0, star));
+    const auto at = is_first && !path.starts_with(literal) ? std::string_view::npos : path.find(literal);
     if (at == std::string_view::npos) return false;
-    if (star == std::string_view::npos) return !anchored || path.ends_with(literal);
+    if (star == std::string_view::npos) return !anchored || (is_first ? path == literal : path.ends_with(literal));
     path.remove_prefix(at + literal.size());
+    pattern.remove_prefix(star + 1);
   }
 }
 
@@ -31,6 +28,7 @@ bool robot_pattern_matches(std::string_view pattern, std::string_view path) {
 
 RobotRules::RobotRules(std::string_view file) {
   constexpr std::size_t longest_file = 512 * 1024;  // the RFC lets a reader ignore the rest
+  if (file.starts_with("\xEF\xBB\xBF")) file.remove_prefix(3);
   std::vector<Rule> for_all;
   bool named = false, to_us = false, to_all = false, in_rules = false;
   for (auto line : pieces_of(file.substr(0, longest_file), "\r\n")) {
@@ -55,7 +53,9 @@ RobotRules::RobotRules(std::string_view file) {
 }
 
 bool RobotRules::allow(std::string_view path) const {
-  const auto rule = std::ranges::find_if(rules_, [&](const Rule& r) { return robot_pattern_matches(r.pattern, path); });
+  const std::string plain = url_decoded(path);
+  const auto rule =
+      std::ranges::find_if(rules_, [&](const Rule& r) { return robot_pattern_matches(r.pattern, plain); });
   return rule == rules_.end() || rule->allows;
 }
 

@@ -11,7 +11,9 @@ class RobotRules {
  public:
   explicit RobotRules(std::string_view file);
 
+  // The path includes its query.
   bool allow(std::string_view path) const;
+  bool is_empty() const { return rules_.empty(); }
 
  private:
   struct Rule {

@@ -39,6 +39,9 @@ struct Address {
   std::string url() const { return origin + path + (query.empty() ? "" : "?" + query); }
 };
 
+// Of a URL in the form that `Address::url` gives.
+inline std::string_view origin_of(std::string_view url) { return url.substr(0, url.find('/', url.find("://") + 3)); }
+
 // A server's address from the config, without a closing slash or `api_prefix`. Throws UsageError, naming `setting`.
 std::string server_url(std::string_view given, std::string_view setting, std::string_view api_prefix = {});
 

@@ -2,11 +2,13 @@
 
 #include "adapters/client/client.hpp"
 #include "adapters/client/extent_search.hpp"
+#include "adapters/client/text.hpp"
 #include "adapters/escaping.hpp"
 #include "adapters/networks/all.hpp"
 #include "adapters/networks/bluesky_directory.hpp"
 #include "adapters/networks/bluesky_relay.hpp"
 #include "base/ascii.hpp"
+#include "base/errors.hpp"
 #include "base/pieces.hpp"
 
 namespace saunter {
@@ -28,21 +30,20 @@ bool is_domain_handle(std::string_view text) {
 }
 
 const Dialect& bluesky_dialect() {
-  static const Dialect dialect{
-      .title = "Bluesky",
-      .default_url = "https://public.api.bsky.app",
-      .api_prefix = "/xrpc",
-      .has_login = true,
-      .fields = {{"description", "description"}, {"name", "displayName"}},
-      .naming = {.example = "@ann.bsky.social or https://bsky.app/profile/ann.bsky.social",
-                 .hosts = {"bsky.app"},
-                 .is_id = is_did,
-                 .is_handle = is_domain_handle,
-                 .in_link = [](const ProfileLink& link) -> std::optional<Reference> {
-                   if (link.path.size() < 2 || link.path[0] != "profile") return std::nullopt;
-                   return Reference{Reference::Kind::unknown, link.path[1]};
-                 }},
-      .robot_paths = {"/app.bsky.actor.getProfiles", "/app.bsky.graph.getFollowers", "/app.bsky.graph.getFollows"}};
+  static const Dialect dialect{.title = "Bluesky",
+                               .default_url = "https://public.api.bsky.app",
+                               .api_prefix = "/xrpc",
+                               .has_login = true,
+                               .fields = {{"description", "description"}, {"name", "displayName"}},
+                               .naming = {.example = "@ann.bsky.social or https://bsky.app/profile/ann.bsky.social",
+                                          .hosts = {"bsky.app"},
+                                          .is_id = is_did,
+                                          .is_handle = is_domain_handle,
+                                          .in_link = [](const ProfileLink& link) -> std::optional<Reference> {
+                                            if (!link.ends_after(2) || link.path[0] != "profile") return std::nullopt;
+                                            return Reference{Reference::Kind::unknown, link.path[1]};
+                                          }},
+                               .reads_robots = true};
   return dialect;
 }
 
@@ -53,6 +54,7 @@ Traits bluesky_traits() {
                     .extent_requests = ExtentSearch::usual_requests,
                     .register_costs = {RegisterCosts::Kind::logged, directory_page_size}},
           .resolve_batch = 25,
+          .positions_are_ids = false,
           .max_parallel = 6,
           .buckets = {polite_pace("requests"),
                       polite_pace("relay"),
@@ -81,7 +83,12 @@ class BlueskyClient final : public Client {
   Reference parse_reference(const Reference& given) const override {
     const auto parts = pieces_of(given.text, "/");
     const bool is_at_uri = parts.size() > 1 && parts[0] == "at:";
-    return Client::parse_reference(is_at_uri ? Reference{.text = std::string{parts[1]}} : given);
+    if (!is_at_uri) return Client::parse_reference(given);
+    const bool is_profile = parts.size() == 2 || parts[2] == "app.bsky.actor.profile";
+    if (is_profile) return Client::parse_reference({.text = std::string{parts[1]}});
+    throw UsageError{fmt::format(
+        "\"{}\" is not a link to a profile, but to a record such as a post, list or starter pack; write it like {}",
+        excerpt_of(given.text), bluesky_dialect().naming.example)};
   }
 
  private:
@@ -145,6 +152,7 @@ class BlueskyClient final : public Client {
     const auto read = [&](Json profile) { return account(profile, list == nullptr); };
     if (list == nullptr) return matched_to(question, reply.accounts_in(reply.body["profiles"], read));
     Page page{reply.accounts_in(reply.body[list->direction == Direction::followers ? "followers" : "follows"], read)};
+    if (state_of(reply.body["subject"]) == AccountState::opted_out) return Unlistable{AccountState::opted_out};
     if (const auto next = reply.body["cursor"].text(); !next.empty()) page.next = next;
     return page;
   }
@@ -156,6 +164,7 @@ class BlueskyClient final : public Client {
                          .created_at = profile["createdAt"].iso_time(),
                          .verified = profile["verification"]["verifiedStatus"].text() == "valid"};
     if (record.handle == "handle.invalid") record.handle.clear();
+    if (!robots_allow_lists({record.id})) record.state = AccountState::opted_out;
     if (has_counts) {
       record.counts = counts_of(profile["followersCount"], profile["followsCount"]);
       if (!record.counts && record.state == AccountState::ok) record.state = AccountState::hidden_lists;

@@ -42,6 +42,7 @@ Outcome read_directory_page(Reply& reply) {
       page.accounts.push_back({opaque_id(entry["did"])});
   }
   if (run != nullptr) {
+    page.is_blank = operations.empty();
     page.positions = operations.empty() ? run->count : std::min(end - first, run->count);
     return page;
   }

@@ -1,7 +1,9 @@
 #include "adapters/networks/github_graphql.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "adapters/client/text.hpp"
 #include "adapters/escaping.hpp"
 #include "base/pieces.hpp"
 
@@ -65,7 +67,7 @@ Call GithubGraphqlClient::build(const Question& question) const {
   if (question.is<Probe, ReadRegister, Extent>()) return GithubRestClient::build(question);
   if (const auto* list = question.as<ListPage>()) {
     const auto renamed = renamed_.find(list->owner.id);
-    const auto& login = renamed == renamed_.end() ? list->owner.handle : renamed->second;
+    const auto& login = renamed == renamed_.end() ? list->owner.handle : renamed->second.login;
     if (login.empty()) return rest_call(api("/user").segment(list->owner.id), list->name(), 1);
     const auto size = std::min(list->limit, size_);
     const auto query = fmt::format(
@@ -105,7 +107,19 @@ Call GithubGraphqlClient::graphql_call(std::string_view query, std::string_view 
 Outcome GithubGraphqlClient::interpret(Reply& reply) {
   const auto* list = reply.question.as<ListPage>();
   if (reply.sent.method != "POST") return list ? new_login(reply, list->owner) : from_rest(reply);
-  if (auto trouble = trouble_in(reply)) return std::move(*trouble);
+  const auto blames_cursor = [](Json error) { return mentions(error["message"].text(), "valid cursor"); };
+  if (list != nullptr && !reply.question.cursor.empty() &&
+      std::ranges::any_of(reply.body["errors"].items(), blames_cursor)) {
+    return unless_renamed(reply, list->owner, CursorExpired{});
+  }
+  if (auto trouble = trouble_in(reply)) {
+    auto* fault = std::get_if<Fault>(&*trouble);
+    if (fault == nullptr || list == nullptr || !reply.body["data"]["user"][list->name()]["nodes"]) return *trouble;
+    const Outcome rest = page(reply, *list);
+    const auto* sound = std::get_if<Page>(std::get_if<Answer>(&rest));
+    if (sound != nullptr && !sound->accounts.empty()) fault->sound_part = *sound;
+    return *trouble;
+  }
   if (++successes_ % 8 == 0) set_size(std::min(2 * size_, largest_graphql_size));
   return list ? page(reply, *list) : profiles(reply);
 }
@@ -156,8 +170,20 @@ Outcome GithubGraphqlClient::new_login(Reply& reply, const Subject& owner) {
   if (!reply.succeeded()) return GithubRestClient::interpret(reply);
   const auto login = reply.record(reply.body)["login"].text();
   if (login.empty()) throw MalformedReply{"the profile lacks its login"};
-  renamed_[owner.id] = login;
+  renamed_[owner.id].login = login;
   return AskAgain{};
+}
+
+// The owner may only have changed its login, so the verdict holds once a login has failed twice, and REST has given it
+// in between.
+Outcome GithubGraphqlClient::unless_renamed(const Reply& reply, const Subject& owner, Outcome verdict) {
+  auto& [login, failed] = renamed_.try_emplace(owner.id, NewLogin{owner.handle}).first->second;
+  if (reply.sent.body.find(login_variable(login)) == std::string::npos) return AskAgain{};
+  const bool has_failed_before = failed == login;
+  failed = std::exchange(login, {});
+  if (!has_failed_before) return AskAgain{};
+  failed.clear();
+  return verdict;
 }
 
 Outcome GithubGraphqlClient::page(Reply& reply, const ListPage& asked) {
@@ -165,12 +191,8 @@ Outcome GithubGraphqlClient::page(Reply& reply, const ListPage& asked) {
   const auto owner = reply.body["data"]["user"];
   const auto list = owner[asked.name()];
   const auto nodes = owner ? reply.records_in(list["nodes"]) : std::vector<Json>{};
-  if (!owner || decimal_id(owner["databaseId"]) != id) {
-    // It may only have changed its login, so it is gone only if it was asked for by the one that REST has given.
-    const auto& login = renamed_[id];
-    const bool is_gone = !login.empty() && reply.sent.body.find(login_variable(login)) != std::string::npos;
-    return is_gone ? Outcome{Unlistable{}} : AskAgain{};
-  }
+  if (!owner || decimal_id(owner["databaseId"]) != id) return unless_renamed(reply, asked.owner, Unlistable{});
+  if (renamed_.contains(id)) renamed_[id].failed.clear();
 
   Page answer;
   answer.accounts.reserve(nodes.size());
@@ -195,9 +217,12 @@ Outcome GithubGraphqlClient::profiles(Reply& reply) const {
   }
   auto cursor = question.cursor;
   for (const auto& id : names) {
-    const bool maybe_renamed = question.is<LookUp>() && !login_in_cursor(question.cursor, id) &&
-                               std::ranges::find(found, id, &AccountRecord::id) == found.end();
-    if (maybe_renamed) cursor += id + "=? ";
+    if (!question.is<LookUp>() || std::ranges::find(found, id, &AccountRecord::id) != found.end()) continue;
+    // It can change again after REST has given it, so the same one must fail twice.
+    const auto login = login_in_cursor(question.cursor, id);
+    const bool is_gone = login && (login->empty() || std::ranges::count(pieces_of(question.cursor, " "),
+                                                                        id + "=" + url_encoded(*login)) > 1);
+    if (!is_gone) cursor += id + "=? ";
   }
   return cursor == question.cursor ? Outcome{matched_to(question, found)} : Continued{cursor};
 }

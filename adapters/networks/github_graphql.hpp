@@ -19,6 +19,7 @@ class GithubGraphqlClient final : public GithubRestClient {
   Outcome from_rest(Reply& reply);
   std::optional<Outcome> trouble_in(const Reply& reply);
   Outcome page(Reply& reply, const ListPage& asked);
+  Outcome unless_renamed(const Reply& reply, const Subject& owner, Outcome verdict);
   Outcome new_login(Reply& reply, const Subject& owner);
   Outcome profiles(Reply& reply) const;
   AccountRecord user_record(Json user, const Question& question) const;
@@ -27,7 +28,11 @@ class GithubGraphqlClient final : public GithubRestClient {
   void set_size(std::uint32_t size);
 
   std::string selection_;
-  std::map<std::string, std::string> renamed_;  // by id, for owners of lists; empty while REST has yet to say
+  struct NewLogin {
+    std::string login;  // empty while REST has yet to say
+    std::string failed;
+  };
+  std::map<std::string, NewLogin> renamed_;  // by id, for owners of lists
   std::uint32_t size_ = 0;
   int successes_ = 0;
 };

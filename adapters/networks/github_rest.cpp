@@ -11,8 +11,9 @@ namespace {
 
 std::optional<Reference> in_github_link(const ProfileLink& link) {
   const auto& path = link.path;
-  if (path.size() > 1 && path[0] == "user") return Reference{Reference::Kind::id, path[1]};
-  return Reference{Reference::Kind::handle, path[path.size() > 1 && (path[0] == "users" || path[0] == "orgs") ? 1 : 0]};
+  if (link.ends_after(1)) return Reference{Reference::Kind::handle, path[0]};
+  if (!link.ends_after(2) || (path[0] != "user" && path[0] != "users" && path[0] != "orgs")) return std::nullopt;
+  return Reference{path[0] == "user" ? Reference::Kind::id : Reference::Kind::handle, path[1]};
 }
 
 constexpr std::uint32_t users_page_size = 100;
@@ -24,6 +25,7 @@ Traits github_rest_traits() {
                     .extent_requests = ExtentSearch::usual_requests,
                     .register_costs = {RegisterCosts::Kind::listed, users_page_size}},
           .resizable_pages = false,
+          .hides_lists_silently = true,
           .max_parallel = 1,  // GitHub asks for requests in series
           .buckets = {{"core", 60, std::chrono::hours{1}},
                       {.name = "rest_secondary", .limit = 900, .window = std::chrono::minutes{1}, .pace = true}}};
@@ -42,7 +44,7 @@ const Dialect& github_dialect() {
                                .naming = {.example = "@ann or https://github.com/ann",
                                           .hosts = {"github.com"},
                                           .is_id = is_decimal_id,
-                                          .is_handle = [](std::string_view text) { return is_word(text, "-_"); },
+                                          .is_handle = [](std::string_view text) { return is_word(text, "-_[]"); },
                                           .in_link = in_github_link}};
   return dialect;
 }
@@ -86,7 +88,7 @@ std::optional<Limited> GithubRestClient::limit_in(const Reply& reply, std::strin
   if (!wait && !exhausted && !secondary && reply.status() != 429 && reply.header("x-ratelimit-remaining") != "0") {
     return std::nullopt;
   }
-  return Limited{said(reply, message), wait};
+  return Limited{.reason = said(reply, message), .wait = wait, .risks_a_ban = secondary || !wait};
 }
 
 Outcome GithubRestClient::interpret(Reply& reply) {
@@ -99,7 +101,11 @@ Outcome GithubRestClient::interpret(Reply& reply) {
   }
   if (question.is<Extent>()) {
     const auto users = reply.records_in(reply.body);
-    return ExtentSearch{question.cursor}.step(users.empty() ? std::nullopt : parse_whole(decimal_id(users[0]["id"])));
+    auto next =
+        ExtentSearch{question.cursor}.step(users.empty() ? std::nullopt : parse_whole(decimal_id(users[0]["id"])));
+    const auto* top = std::get_if<TopPosition>(std::get_if<Answer>(&next));
+    return top != nullptr && top->position == 0 ? Stop{"the server lists no users at all; check network.url", false}
+                                                : next;
   }
   if (const auto* run = question.as<ReadRegister>()) return users_from(reply, *run);
   if (!question.is<ListPage>()) return answer_of(account(reply.record(reply.body), question));
@@ -117,6 +123,7 @@ RegisterPage GithubRestClient::users_from(Reply& reply, const ReadRegister& run)
     if (id <= run.first + run.count) page.accounts.push_back(std::move(user));
     page.positions = std::min(id - run.first, run.count);
   }
+  page.is_blank = last == run.first;
   return page;
 }
 
@@ -136,6 +143,7 @@ AccountRecord GithubRestClient::account(Json user, const Question& question) con
 void GithubRestClient::mark_if_private(AccountRecord& record, const Question& question) {
   if (!record.counts || record.counts->followers > 0 || record.counts->following > 0) return;
   if (const auto* look_up = question.as<LookUp>(); look_up != nullptr && !look_up->are_tied) return;
+  if (const auto* probe = question.as<Probe>(); probe != nullptr && probe->wants_idle) return;
   record.state = question.is<Probe>() ? AccountState::outside : AccountState::opted_out;
 }
 

@@ -14,12 +14,22 @@ namespace {
 std::optional<Reference> in_mastodon_link(const ProfileLink& link) {
   auto path = link.path;
   if (path.size() > 1 && (path[0] == "web" || path[0] == "deck" || path[0] == "ap")) path.erase(path.begin());
+  const std::size_t segments = link.path.size() - path.size() + (path[0].starts_with('@') ? 1 : 2);
+  if (!link.ends_after(segments, {"with_replies", "media"})) return std::nullopt;
   if (path[0].starts_with('@')) return Reference{Reference::Kind::handle, path[0]};
-  if (path.size() < 2) return std::nullopt;
   if (path[0] == "accounts" || (path[0] == "users" && link.path[0] == "ap"))
     return Reference{Reference::Kind::id, path[1]};
   if (path[0] == "users") return Reference{Reference::Kind::handle, path[1]};
   return std::nullopt;
+}
+
+// Other software gives ids of 18 characters in base 62, or ULIDs. Both begin with a time, so with a digit or A to C.
+bool looks_like_fediverse_id(std::string_view text) {
+  const auto has = [&](char first, char last) {
+    return std::ranges::any_of(text, [=](char c) { return c >= first && c <= last; });
+  };
+  return is_word(text, "") && text.front() <= 'C' && has('0', '9') && has('A', 'Z') &&
+         text.size() == (has('a', 'z') ? 18 : 26);
 }
 
 const Dialect& mastodon_dialect() {
@@ -32,10 +42,11 @@ const Dialect& mastodon_dialect() {
                                           {"indexable", "indexable"},
                                           {"last_post_on", "last_status_at"}},
                                .naming = {.example = "@ann or https://SERVER/@ann",
-                                          .is_id = is_decimal_id,
-                                          .is_handle = [](std::string_view text) { return is_word(text, "_.-@:"); },
+                                          .is_id = [](std::string_view text) { return is_word(text, "-_"); },
+                                          .looks_like_id = looks_like_fediverse_id,
+                                          .is_handle = [](std::string_view text) { return is_name(text, "_.-@:"); },
                                           .in_link = in_mastodon_link},
-                               .robot_paths = {"/accounts", "/accounts/0/followers", "/accounts/0/following"}};
+                               .reads_robots = true};
   return dialect;
 }
 
@@ -47,6 +58,8 @@ Traits mastodon_traits() {
                     .requests_per_second = 1,
                     .probes_carry_counts = true,
                     .extent_requests = ExtentSearch::usual_requests},
+          .hides_lists_silently = true,
+          .positions_are_ids = false,
           .max_parallel = 4,
           .buckets = {{"requests", 300, minutes{5}}, {"paging", 300, minutes{15}}},
           .draws = Draws::seeds_only};
@@ -115,6 +128,7 @@ class MastodonClient final : public Client {
     if (!reply.succeeded()) return failure(reply);
     if (question.is<Resolve, LookUp>()) {
       if (names_asked(question).size() == 1) return answer_of(account(reply.record(reply.body)));
+      batches_work_ = true;
       return matched_to(question, reply.accounts_in(reply.body, [&](Json user) { return account(user); }));
     }
     const auto entries = reply.records_in(reply.body);
@@ -145,7 +159,8 @@ class MastodonClient final : public Client {
                          .verified = std::ranges::any_of(user["fields"].items(), has_verified_link),
                          .is_protected = user["locked"].flag()};
     if (user["hide_collections"].is_true() || user["noindex"].is_true() ||
-        !robots_allow_lists("/accounts", record.id)) {
+        user["pleroma"]["hide_followers"].is_true() || user["pleroma"]["hide_follows"].is_true() ||
+        !robots_allow_lists({record.id})) {
       record.state = AccountState::opted_out;
     } else if (is_remote(user)) {
       record.state = AccountState::outside;
@@ -165,14 +180,16 @@ class MastodonClient final : public Client {
     if (question.is<Probe, Extent>()) {
       return Stop{"this server has no directory to draw seeds from; give walk.seeds", false};
     }
-    if (names_asked(question).size() > 1) {  // servers before 4.3 have no batches
+    if (names_asked(question).size() > 1 && !batches_work_) {  // servers before 4.3 have no batches
       traits_.costs.batch_size = 1;
       return AskAgain{};
     }
     // A proxy's page is no word on the account.
-    if (reply.status() == 404 && !reply.body) return by_status(reply, "not in JSON");
+    if ((reply.status() == 404 && !reply.body) || names_asked(question).size() > 1) return by_status(reply, error);
     return nobody_there(question, reply.status() == 410 ? AccountState::suspended : AccountState::missing);
   }
+
+  bool batches_work_ = false;
 };
 
 }  // namespace

@@ -22,6 +22,7 @@ std::optional<Reference> in_twitter_link(const ProfileLink& link) {
   for (const auto* page : {"home", "search", "explore", "hashtag", "settings", "messages", "notifications"}) {
     if (path[0] == page) return std::nullopt;
   }
+  if (!link.ends_after(1, {"with_replies", "media", "highlights"})) return std::nullopt;
   return Reference{Kind::handle, path[0]};
 }
 
@@ -38,7 +39,7 @@ const Dialect& twitter_dialect() {
       .naming = {.example = "@ann_x or https://x.com/ann_x",
                  .hosts = {"x.com", "twitter.com"},
                  .is_id = is_decimal_id,
-                 .is_handle = [](std::string_view text) { return is_word(text, "_") && text.size() <= 15; },
+                 .is_handle = [](std::string_view text) { return is_word(text, "_") && text.size() <= 20; },
                  .in_link = in_twitter_link}};
   return dialect;
 }
@@ -149,7 +150,11 @@ class TwitterClient final : public Client {
     for (const auto& problem : problems) {
       if (problem.type == "invalid-request") return bad_request(reply, problem.message());
       if (!problem.state() && !problem.is_about_a_field() && (accounts.empty() || problem.type == "internal-error")) {
-        return Fault{said(reply, problem.message())};
+        Fault fault{said(reply, problem.message())};
+        if (reply.question.is<ListPage>() && !accounts.empty()) {
+          fault.sound_part = std::get<Page>(std::get<Answer>(page(reply, accounts, problems)));
+        }
+        return fault;
       }
     }
     if (reply.question.is<ListPage>()) return page(reply, std::move(accounts), problems);

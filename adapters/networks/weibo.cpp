@@ -11,18 +11,15 @@ namespace {
 
 std::optional<Reference> in_weibo_link(const ProfileLink& link) {
   const auto& path = link.path;
-  if (is_all_digits(path[0])) return Reference{Reference::Kind::id, path[0]};
-  if (path.size() < 2) return std::nullopt;  // weibo.com/WORD is a vanity address, not a screen name
+  if (is_all_digits(path[0]) && link.ends_after(1, {"profile", "home"})) return Reference{Reference::Kind::id, path[0]};
+  if (!link.ends_after(2, {"profile", "home"}))
+    return std::nullopt;  // weibo.com/WORD is a vanity address, not a screen name
   if (path[0] == "u" || path[0] == "profile") return Reference{Reference::Kind::id, path[1]};
   if (path[0] == "n") return Reference{Reference::Kind::handle, path[1]};
   return std::nullopt;
 }
 
-bool is_screen_name(std::string_view text) {
-  return !text.empty() && text.size() <= 120 && std::ranges::all_of(text, [](char c) {
-    return static_cast<unsigned char>(c) >= 0x80 || is_word({&c, 1}, "_-");
-  });
-}
+bool is_screen_name(std::string_view text) { return text.size() <= 120 && is_name(text, "_-"); }
 
 const Dialect& weibo_dialect() {
   static const Dialect dialect{.title = "Weibo",
@@ -55,6 +52,8 @@ Traits weibo_traits() {
                     .probe_batch = weibo_batch,
                     .extent_requests = 15,
                     .register_costs = {RegisterCosts::Kind::probed, weibo_batch}},
+          .hides_lists_silently = true,
+          .caps_lists = true,
           .max_parallel = 8,
           .buckets = {{.name = "user", .limit = 150, .window = hour, .polled = true},
                       {.name = "ip", .limit = 1000, .window = hour, .polled = true}}};
@@ -62,7 +61,8 @@ Traits weibo_traits() {
 
 // Ids do not start at 1 and nothing lists them, so their top is found from above: each request tries a batch of ids
 // spread over the upper three quarters of what is left. Sparse ids slip through that, so the search then climbs from
-// the highest account found, with most tries just above it, until it has missed for long enough.
+// the highest account found, with most tries just above it, until it has missed for long enough. That account is
+// in each batch too, to show that the server is answering truly.
 class WeiboTopSearch {
  public:
   explicit WeiboTopSearch(std::string_view cursor) {
@@ -77,7 +77,8 @@ class WeiboTopSearch {
     for (std::uint64_t i = 0; batches_left_ == 0 && i < weibo_batch && i * step < top_; ++i)
       spread.push_back(std::to_string(top_ - i * step));
     Rng rng{top_, batches_left_, 0};
-    for (std::uint64_t i = 0, id = top_; batches_left_ > 0 && i < weibo_batch; ++i) {
+    if (batches_left_ > 0) spread.push_back(std::to_string(top_));
+    for (std::uint64_t i = 0, id = top_; batches_left_ > 0 && i + 1 < weibo_batch; ++i) {
       const double share = (static_cast<double>(i) + rng.unit()) / weibo_batch;
       id = std::max(id + 1, top_ + static_cast<std::uint64_t>(share * share * static_cast<double>(top_)));
       spread.push_back(std::to_string(id));
@@ -88,12 +89,15 @@ class WeiboTopSearch {
   Outcome step(const std::vector<AccountRecord>& found) const {
     std::uint64_t highest = 0;
     for (const auto& account : found) highest = std::max(highest, parse_whole(account.id).value_or(0));
+    if (batches_left_ > 0 && highest < top_) return Fault{"the server no longer shows an account that it just showed"};
     // If ids went on past the margin as densely as these, so many batches would hardly miss them all.
     if (highest > (batches_left_ > 0 ? top_ : 0))
-      return Continued{fmt::format("{} {}", highest, std::min<std::size_t>(1 + 30 / found.size(), 8))};
+      return Continued{
+          fmt::format("{} {}", highest, std::min<std::size_t>(1 + 30 / std::max<std::size_t>(found.size() - 1, 1), 8))};
     if (batches_left_ > 1) return Continued{fmt::format("{} {}", top_, batches_left_ - 1)};
     if (batches_left_ == 1) return TopPosition{top_ + top_ / 8 + 1};
-    return top_ > weibo_batch ? Outcome{Continued{std::to_string(top_ / 4)}} : TopPosition{1};
+    if (top_ > weibo_batch) return Continued{std::to_string(top_ / 4)};
+    return Stop{"none of the ids tried belongs to an account; set walk.id_ranges", false};
   }
 
  private:
@@ -133,12 +137,12 @@ class WeiboClient final : public Client {
     const auto code = reply.body["error_code"].whole();
     // Not every app may look up a batch.
     if (reply.question.is<LookUp>() && names_asked(reply.question).size() > 1 &&
-        (code == 10014 || code == 10020 || reply.status() == 404)) {
+        (code == 10014 || code == 10020 || (reply.status() == 404 && !batches_work_))) {
       traits_.costs.batch_size = 1;
       return AskAgain{};
     }
     if (code) return failure(reply, *code);
-    if (!reply.succeeded()) return reply.body || reply.status() == 429 ? by_status(reply, "") : Fault{said(reply, "")};
+    if (!reply.succeeded()) return by_status(reply, "");
     if (reply.question.is<QuotaPoll>()) return quota(reply);
     refusals_in_a_row_ = 0;
     if (reply.question.is<ListPage>()) return page(reply);
@@ -158,9 +162,10 @@ class WeiboClient final : public Client {
       profiles_without_counts_ += has_counts ? 0 : 1;
       return account(user, look_up == nullptr || look_up->are_tied);
     };
-    Profiles answer = look_up != nullptr && look_up->accounts.size() > 1
-                          ? matched_to(reply.question, reply.accounts_in(reply.body["users"], read))
-                          : answer_of(read(reply.record(reply.body)));
+    const bool is_batch = look_up != nullptr && look_up->accounts.size() > 1;
+    batches_work_ |= is_batch;
+    Profiles answer = is_batch ? matched_to(reply.question, reply.accounts_in(reply.body["users"], read))
+                               : answer_of(read(reply.record(reply.body)));
     if (has_seen_counts_ || profiles_without_counts_ < 10) return answer;
     return Stop{"Weibo withholds other users' counts, so this token cannot walk; that takes a commercial contract"};
   }
@@ -249,6 +254,7 @@ class WeiboClient final : public Client {
   int refusals_in_a_row_ = 0;
   int profiles_without_counts_ = 0;
   bool has_seen_counts_ = false;
+  bool batches_work_ = false;
 };
 
 }  // namespace

@@ -42,6 +42,7 @@ std::optional<Neighbours> AskingGraph::neighbours(AccountKey account) {
 AskingGraph::LookUps AskingGraph::fetch_missing() {
   auto profiles = std::exchange(missing_profiles_, {});
   auto lists = std::exchange(missing_lists_, {});
+  const bool are_tied = !profiles.empty() || !lists.empty();
   std::ranges::copy(fetcher_.look_ahead_for_draws(), std::back_inserter(profiles));
   const LookUps missed{remove_repeats(profiles), remove_repeats(lists)};
   invariant(missed.profiles + missed.lists > 0 || fetcher_.positions().lacks_anything(),
@@ -51,7 +52,7 @@ AskingGraph::LookUps AskingGraph::fetch_missing() {
     lists.clear();
   }
   std::vector<Need> needs = fetcher_.positions().take_needs();
-  needs.insert(needs.begin(), {need_lists(std::move(lists)), need_profiles(std::move(profiles))});
+  needs.insert(needs.begin(), {need_lists(std::move(lists)), need_profiles(std::move(profiles), are_tied)});
   loop_.fetch(needs);
   return missed;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
+#include "daemon/crawl/address_check.hpp"
 #include "daemon/crawl/fixed_settings.hpp"
 #include "daemon/crawl/register_trial.hpp"
 #include "daemon/crawl/seeding.hpp"
@@ -45,6 +46,7 @@ Crawl::Crawl(CrawlFile& file, World& world, const Config& config, NetworkSetup s
       driver_(fetcher_, loop_, record_.plan, &shelf_),
       checkpoint_at_(world.now().steady) {
   checkpoint_bytes_ = read_checkpoint(file.db, [this](Archive& stored) { archive(stored); });
+  each_visit(file.db, [this](AccountKey account) { driver_.novelty().note(account); });
   gauge_.emplace(status(), world.now(), record_.created_at);
 }
 
@@ -63,6 +65,7 @@ CrawlStatus Crawl::run() {
     logbook_.begin_run(world_.now().wall);
     attend();
     loop_.commit();
+    confirm_address(file_, fetcher_, loop_, config_, record_);
     walk();
   } catch (const Halt& halt) {
     return end(halt.state, halt.what());
@@ -91,7 +94,7 @@ void Crawl::walk() {
   for (std::int64_t attended_at = 0;;) {
     if (fetcher_.budget().precision && driver_.rounds() >= next_review_) review_precision();
     driver_.take_round();
-    if (driver_.rounds() == 1 || checkpoint_is_due()) checkpoint();
+    if (driver_.rounds() == 1 || driver_.novelty().has_searched_cache() || checkpoint_is_due()) checkpoint();
     if (driver_.work() >= attended_at && driver_.work() < attended_at + work_between_attentions) continue;
     attended_at = driver_.work();
     stepped_at_ = world_.now().wall;

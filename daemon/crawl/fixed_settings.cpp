@@ -128,7 +128,12 @@ CrawlRecord settle_record(CrawlFile& file, const Config& config, const NetworkSe
     record.fields = config.network.fields;
     record.settings = nlohmann::json(settings).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
-  record.url = config.network.url;
+  // Once anything is cached, only `confirm_address` changes it.
+  if (!file.has_accounts()) {
+    record.url = config.network.url;
+  } else if (auto url = file.take_reused_url()) {
+    record.url = std::move(*url);
+  }
   record.costs = setup.costs;
   record.budget = config.budget;
   write_crawl_record(db, record);

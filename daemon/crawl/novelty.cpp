@@ -27,20 +27,22 @@ bool is_all_cached(std::span<const AccountKey> starts, GraphView& cached) {
 
 }  // namespace
 
-std::optional<std::string> NoveltyWatch::after_round(std::span<const Visit> round, bool fetched,
-                                                     std::span<const AccountKey> starts, GraphView& cached) {
-  idle_rounds_ = fetched ? 0 : idle_rounds_ + 1;
-  for (const Visit& visit : round) {
-    const std::size_t index = index_of(visit.account);
-    if (index >= visited_.size()) visited_.resize(2 * index + 1);
-    if (visited_[index]) continue;
-    visited_[index] = true;
-    ++accounts_visited_;
-    idle_rounds_ = 0;
-  }
-  if (idle_rounds_ < least_idle_rounds || !std::has_single_bit(idle_rounds_)) return std::nullopt;
+void NoveltyWatch::note(AccountKey visited) {
+  const std::size_t index = index_of(visited);
+  if (index >= visited_.size()) visited_.resize(2 * index + 1);
+  idle_visits_ = visited_[index] ? idle_visits_ + 1 : 0;
+  accounts_visited_ += visited_[index] ? 0 : 1;
+  visited_[index] = true;
+  has_searched_cache_ = false;
+}
+
+std::optional<std::string> NoveltyWatch::after_round(std::size_t walkers, std::span<const AccountKey> starts,
+                                                     GraphView& cached) {
+  const std::size_t idle_rounds = idle_visits_ / walkers;
+  if (idle_rounds < least_idle_rounds || !std::has_single_bit(idle_rounds)) return std::nullopt;
+  has_searched_cache_ = true;
   if (is_all_cached(starts, cached)) return "nothing reachable is left to fetch";
-  if (idle_rounds_ * round.size() < std::max<std::size_t>(200'000, 50 * accounts_visited_)) return std::nullopt;
+  if (idle_rounds * walkers < std::max<std::size_t>(200'000, 50 * accounts_visited_)) return std::nullopt;
   return "the walk no longer reaches anything that is not cached";
 }
 

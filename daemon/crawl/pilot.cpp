@@ -12,13 +12,6 @@
 namespace saunter {
 namespace {
 
-Budget pilot_budget(Budget budget, const Spending& spent, std::int64_t requests) {
-  budget.requests = std::min(budget.requests.value_or(INT64_MAX), spent.requests + requests);
-  if (budget.records) budget.records = std::min(*budget.records, spent.records + *budget.records / 10);
-  if (budget.money) budget.money = std::min(*budget.money, spent.money + Money{budget.money->micros / 10});
-  return budget;
-}
-
 std::optional<Estimate> mean_followers_of(const Plan& plan, const Trace& trace, Fetcher& fetcher) {
   const Sample sample = weigh(plan, trace, fetcher.graph(), Wanted::weights);
   const WeightedRows& rows = sample.rows;
@@ -31,9 +24,17 @@ std::optional<Estimate> mean_followers_of(const Plan& plan, const Trace& trace, 
 
 }  // namespace
 
+Budget with_a_tenth_to_spend(Budget budget, const Spending& spent) {
+  if (budget.records) budget.records = std::min(*budget.records, spent.records + *budget.records / 10);
+  if (budget.money) budget.money = std::min(*budget.money, spent.money + Money{budget.money->micros / 10});
+  return budget;
+}
+
 PilotResult run_pilot(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, std::span<const Seed> seeds,
                       std::int64_t requests) {
-  fetcher.set_budget(pilot_budget(fetcher.budget(), fetcher.spent(), requests));
+  Budget budget = with_a_tenth_to_spend(fetcher.budget(), fetcher.spent());
+  budget.requests = std::min(budget.requests.value_or(INT64_MAX), fetcher.spent().requests + requests);
+  fetcher.set_budget(budget);
   fetcher.set_phase("pilot");
   PilotResult result;
   WalkDriver driver(fetcher, loop, plan, nullptr, "pilot");

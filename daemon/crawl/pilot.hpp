@@ -17,6 +17,9 @@ struct PilotResult {
   std::optional<Estimate> mean_followers;
 };
 
+// Of its records and its money.
+Budget with_a_tenth_to_spend(Budget budget, const Spending& spent);
+
 // Takes the first steps of the crawl's own walk, for at most this many requests and a tenth of any budget of records
 // or money. The replies stay in the cache; the visits are not stored, so the config can still change.
 PilotResult run_pilot(Fetcher& fetcher, FetchLoop& loop, const Plan& plan, std::span<const Seed> seeds,

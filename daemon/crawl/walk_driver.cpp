@@ -30,7 +30,6 @@ void WalkDriver::take_round() {
   fetcher_.set_phase(phase);
 
   AskingGraph::LookUps missed;
-  bool fetched = false;
   Progress progress = Progress::waiting;
   while (true) {
     graph_.release();
@@ -43,7 +42,6 @@ void WalkDriver::take_round() {
     }
     const auto [profiles, lists] = graph_.fetch_missing();
     missed = {missed.profiles + profiles, missed.lists + lists};
-    fetched = true;
   }
 
   walk_->hand_over(trace_);
@@ -58,7 +56,8 @@ void WalkDriver::take_round() {
   if (progress == Progress::prepared) return;
   ++rounds_;
   trace_.visits.insert(trace_.visits.end(), round_.begin(), round_.end());
-  if (!step_budget) exhaustion_ = novelty_.after_round(round_, fetched, starts_, fetcher_.graph()).value_or("");
+  for (const Visit& visit : round_) novelty_.note(visit.account);
+  if (!step_budget) exhaustion_ = novelty_.after_round(round_.size(), starts_, fetcher_.graph()).value_or("");
 }
 
 void WalkDriver::enter_hits() {

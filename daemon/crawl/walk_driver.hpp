@@ -27,6 +27,7 @@ class WalkDriver {
   // Look-ups since the visits were last taken: a measure of the work that a crash would repeat.
   std::int64_t work() const { return work_; }
 
+  NoveltyWatch& novelty() { return novelty_; }
   const Trace& trace() const { return trace_; }
   // Enters the cache hits of these visits in the logbook, which is to be saved with them.
   void enter_hits();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "daemon/io/log.hpp"
+#include "daemon/io/signals.hpp"
 #include "sampling/walks/methods.hpp"
 
 namespace saunter {
@@ -41,7 +42,7 @@ Fetcher::Fetcher(CrawlFile& file, Logbook& logbook, World& world, const Config& 
 void Fetcher::follow(const Plan& plan) {
   const bool in_runs = reads_register(plan) && traits().costs.register_costs.kind != RegisterCosts::Kind::probed;
   positions_ = {state_.cache, in_runs, id_ranges_};
-  state_.surveys = is_survey(plan.method);
+  state_.follows_ties = descriptor_of(plan.method).follows_ties;
   graph().set_max_degree(plan.max_degree);
   scheduler_.start_over();
 }
@@ -123,6 +124,9 @@ bool Fetcher::try_commit(const std::function<void()>& also) {
     if (also) also();
     transaction.commit();
   } catch (const SQLite::Exception& error) {
+    // Replies that have been paid for are worth a slow stop.
+    const bool outlasts_stop = !is_disk_trouble(error) && state_.cache.has_unsaved();
+    postpone_exit(outlasts_stop);
     if (is_disk_trouble(error)) {
       file_.lock.release_space();
       scheduler_.halt(CrawlStatus::State::needs_person, disk_trouble_text(file_.path, error));
@@ -133,12 +137,13 @@ bool Fetcher::try_commit(const std::function<void()>& also) {
       log_info("another program is writing to the database; waiting for it");
     }
     commit_failed_ = true;
-    if (world_.now().steady >= give_up_at_) throw Halt(*scheduler_.halted());
+    if (world_.now().steady >= give_up_at_ && !outlasts_stop) throw Halt(*scheduler_.halted());
     return false;
   }
   state_.cache.mark_saved();
   logbook_.mark_saved();
   state_.quota.mark_saved();
+  postpone_exit(false);
   database_locked_ = false;
   file_.lock.note_written();
   return true;

@@ -37,6 +37,9 @@ class Fetcher {
   StoredAccount account(AccountKey account) { return state_.cache.account(account); }
   std::optional<ListState> list(AccountKey owner, Direction direction) { return state_.cache.list(owner, direction); }
   std::optional<AccountKey> seed(std::uint64_t place, const Reference& seed);
+  std::vector<AccountKey> proven_profiles(std::size_t count, std::uint64_t choice) {
+    return state_.cache.proven_profiles(count, choice);
+  }
   PositionMap& positions() { return positions_; }
   DrawSequence& draws() { return draws_; }
   std::vector<AccountKey> look_ahead_for_draws() { return draws_.look_ahead(traits(), state_.ledger); }

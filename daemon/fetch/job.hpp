@@ -3,12 +3,16 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <optional>
+#include <set>
 #include <span>
+#include <utility>
 
 #include "adapters/adapter.hpp"
 #include "base/invariant.hpp"
 #include "daemon/fetch/ledger.hpp"
 #include "daemon/fetch/quota.hpp"
+#include "daemon/fetch/surprise.hpp"
 #include "storage/cache/response_cache.hpp"
 
 namespace saunter {
@@ -19,7 +23,9 @@ struct FetchState {
   std::unique_ptr<Adapter> adapter;
   ResponseCache cache;
   Ledger ledger;
-  bool surveys = false;
+  bool follows_ties = true;        // or else draws its accounts
+  std::int64_t empty_endings = 0;  // lists that ended with an empty page, less those that did not
+  std::set<std::pair<AccountKey, Direction>> spent_canaries;  // lists are taken in turn, since one may be gone
 
   const Traits& traits() const { return adapter->traits(); }
 };
@@ -28,11 +34,26 @@ struct FetchState {
 struct Trouble {
   int failures = 0;
   int alone = 0;    // the latest failures in a row before each of which another account was answered
-  int doubts = 0;   // times that the list came back empty against its count
   int repeats = 0;  // times that it was asked again at once
+  int flawed_pages = 0;
   bool wants_witness = false;
-  Ticket since{};  // the first request that was sent after the last failure or doubt
+  bool is_suspect = false;  // it has failed alone, and is waited for
+  Duration waited{0};
+  SteadyTime failed_at;
+  Ticket since{};  // the first request that was sent after the last failure
   SteadyTime not_before;
+};
+
+struct Sending {
+  Ticket ticket{};
+  SteadyTime at;
+};
+
+// Of the replies to a question that have been doubted.
+struct Doubted {
+  int times = 0;
+  std::int64_t gist = 0;  // of the last
+  bool was_witnessed = false;
 };
 
 // Where and when a reply came.
@@ -47,10 +68,8 @@ class Job {
   enum class Role : std::uint8_t {
     work,
     chore,   // goes before all else, and alone
-    canary,  // shows whether the server answers at all; it is asked once, and the answer is not kept
+    canary,  // asks for something known, to show whether the server answers truly; the answer is not kept
   };
-  // An answer that is `suspect` is empty against a count, as when a server throttles.
-  enum class Yield : std::uint8_t { something, nothing, suspect, suspect_but_short };
 
   // Jobs of one lane wait for the same quota, and those of one route are witnesses for each other.
   struct Lane {
@@ -74,10 +93,12 @@ class Job {
   virtual void prepare(std::int64_t /*most_records*/) {}
   // Whether its answer is no longer of use.
   virtual bool is_moot() const { return false; }
-  // A question on the same route that has been answered before, or null. `choice` varies it.
-  virtual std::unique_ptr<Job> canary(std::uint64_t /*choice*/) const { return nullptr; }
+  // A canary on the same route, or null. It is a witness of this strength; with 0 it shows only that the server
+  // answers. `choice` varies it.
+  virtual std::unique_ptr<Job> canary(std::int64_t /*strength*/, std::uint64_t /*choice*/) const { return nullptr; }
 
-  virtual Yield assess(const Answer& /*answer*/) const { return Yield::something; }
+  // A canary has failed if there is any surprise.
+  virtual Surprise assess(const Answer& /*answer*/) const { return {}; }
   // Both store what they learn, count the queries, and return whether the job is done.
   virtual bool take(Answer answer, const Receipt& receipt) = 0;
   virtual bool restart(const Receipt& /*receipt*/) { fail_invariant("only a job with pages loses its cursor"); }
@@ -87,6 +108,10 @@ class Job {
   Role role = Role::work;
   Question question;
   Trouble trouble;
+  Doubted doubted;
+  Sending began;              // the first request of the present answer
+  bool is_midway = false;     // that answer takes several
+  std::int64_t strength = 0;  // of a canary
 
  protected:
   FetchState& state_;

@@ -7,6 +7,7 @@
 #include "daemon/fetch/halt.hpp"
 #include "daemon/fetch/job.hpp"
 #include "daemon/fetch/retry.hpp"
+#include "daemon/fetch/truth.hpp"
 
 namespace saunter {
 
@@ -31,10 +32,11 @@ class Scheduler {
     bool for_quota = false;
   };
 
-  Scheduler(FetchState& state, const Limits& limits) : state_(state), limits_(limits) {}
+  Scheduler(FetchState& state, const Limits& limits)
+      : state_(state), limits_(limits), retry_(state), truth_(state.ledger) {}
 
   void add(Jobs jobs) { waiting_.splice(waiting_.end(), jobs); }
-  bool has_work() const { return !waiting_.empty() || in_flight(); }
+  bool has_work() const { return !waiting_.empty() || in_flight() || truth_.holds_any(); }
   bool in_flight() const { return !flights_.empty(); }
   // Enters them in the ledger and the quota. Both must be saved before the requests are sent.
   std::vector<Outgoing> dispatch(SteadyTime now);
@@ -50,6 +52,8 @@ class Scheduler {
   void start_over() {
     halt_.reset();
     waiting_.clear();
+    retry_ = RetryPolicy{state_};
+    truth_ = TruthTest{state_.ledger};
   }
   const std::optional<Halt>& halted() const { return halt_; }
   std::optional<std::string> take_session() { return std::exchange(session_, std::nullopt); }
@@ -65,24 +69,34 @@ class Scheduler {
   bool dispatch_chore(SteadyTime now, std::vector<Outgoing>& outgoing);
   bool launch(Jobs::iterator& job, SteadyTime now, std::vector<Outgoing>& outgoing);
   void launch_canary(Jobs::iterator job, SteadyTime now, std::vector<Outgoing>& outgoing);
+  void queue_canaries(SteadyTime now);
+  // Those that wait or are in flight.
+  std::vector<Job*> all_jobs() const;
+  std::int64_t suspects_besides(const Job& job) const;
   std::optional<Call> affordable_call(Jobs::iterator& job);
   void pause_until(SteadyTime until, std::string_view reason, bool for_quota = false);
 
   void refund(const Flight& flight);
   void requeue(Flight& flight);
-  void note_answer(const Job& job, Ticket ticket, bool had_entries);
+  void note_answer(const Job& job, Ticket ticket);
   void read_reply(Flight& flight, const Arrival& arrival, Now now);
-  void on_answer(Flight& flight, Ticket ticket, Answer answer, Now now);
-  void on_fault(Flight& flight, Ticket ticket, const std::string& reason, bool reached_server, Now now);
+  void on_claim(Flight& flight, Claim claim);
+  void on_canary(Flight& flight, Claim claim);
+  void carry_out(TruthTest::Rulings rulings);
+  void on_stop(Flight& flight, const Arrival& arrival, const Stop& stop, Now now);
+  void on_fault(Flight& flight, Ticket ticket, const std::string& reason, bool is_of_request, Now now);
   void ask_again(Flight& flight, Ticket ticket, int most_repeats, Now now);
+  void halt_for(const Stop& stop, bool closes_register);
 
   FetchState& state_;
   Limits limits_;
   RetryPolicy retry_;
+  TruthTest truth_;
   Jobs waiting_;
   std::map<Ticket, Flight> flights_;
   Ticket next_ticket_{1};
   int failures_in_a_row_ = 0;
+  int ban_warnings_in_a_row_ = 0;
   std::string last_fault_;
   Pause pause_;
   std::optional<Halt> halt_;

@@ -1,6 +1,9 @@
 // The receiving half of the scheduler.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
 #include "daemon/fetch/scheduler.hpp"
 #include "daemon/io/log.hpp"
 
@@ -10,6 +13,8 @@ namespace {
 constexpr int most_immediate_repeats = 12;
 // Enough for a bisection of 64 bits that first has to find its upper end.
 constexpr int most_requests_for_a_question = 300;
+constexpr int tries_for_a_flawed_page = 3;
+constexpr int most_ban_warnings = 6;
 
 }  // namespace
 
@@ -18,9 +23,7 @@ void Scheduler::refund(const Flight& flight) {
   state_.ledger.add_requests(flight.call.endpoint, -1, -flight.call.most_records);
 }
 
-void Scheduler::requeue(Flight& flight) {
-  if (flight.job->role != Job::Role::canary) waiting_.push_front(std::move(flight.job));
-}
+void Scheduler::requeue(Flight& flight) { waiting_.push_front(std::move(flight.job)); }
 
 void Scheduler::recall(Ticket ticket) {
   Flight flight = std::move(flights_.extract(ticket).mapped());
@@ -38,6 +41,10 @@ void Scheduler::receive(const Arrival& arrival, Now now) {
   } else {
     refund(flight);
   }
+  if (arrival.kind == Arrival::Kind::unsendable) {
+    const std::string reason = "a request cannot be sent: " + arrival.problem + "; check network.url and any proxy";
+    return on_stop(flight, arrival, {.reason = reason, .needs_person = false, .may_pass = true}, now);
+  }
   if (arrival.kind == Arrival::Kind::oversized) halt(CrawlStatus::State::failed, arrival.problem);
   // Later on it is more likely the server's mishap than a wrong address.
   if (arrival.kind == Arrival::Kind::untrusted && !retry_.ever_answered()) {
@@ -54,73 +61,126 @@ void Scheduler::read_reply(Flight& flight, const Arrival& arrival, Now now) {
   state_.quota.settle(flight.permit, reading, now.steady, server_now, date.has_value());
   if (reading.session) session_ = std::move(reading.session);
 
-  const auto* fault = std::get_if<Fault>(&reading.outcome);
+  auto* fault = std::get_if<Fault>(&reading.outcome);
   // A success that cannot be read may have been billed in full.
   if (fault == nullptr || arrival.response.status >= 300 || reading.records > 0) {
     state_.ledger.add_requests(flight.call.endpoint, 0, reading.records - flight.call.most_records);
   }
-  if (fault != nullptr) return on_fault(flight, arrival.ticket, fault->reason, true, now);
-  if (auto* answer = std::get_if<Answer>(&reading.outcome)) {
-    return on_answer(flight, arrival.ticket, std::move(*answer), now);
+  if (!std::holds_alternative<Stop>(reading.outcome)) retry_.not_refused(job);
+  const Receipt receipt{flight.call.endpoint, now};
+  const auto claim = [&](decltype(Claim::said) said) {
+    on_claim(flight,
+             {.said = std::move(said), .receipt = receipt, .ticket = arrival.ticket, .records = reading.records});
+  };
+  if (fault != nullptr) {
+    const bool is_enough = job.role == Job::Role::canary || job.trouble.flawed_pages + 1 >= tries_for_a_flawed_page;
+    if (fault->sound_part && is_enough) return claim(Answer{std::move(*fault->sound_part)});
+    job.trouble.flawed_pages += fault->sound_part ? 1 : 0;
+    return on_fault(flight, arrival.ticket, fault->reason, true, now);
   }
+  if (auto* answer = std::get_if<Answer>(&reading.outcome)) return claim(std::move(*answer));
+  if (const auto* unlistable = std::get_if<Unlistable>(&reading.outcome)) return claim(*unlistable);
+  if (const auto* stop = std::get_if<Stop>(&reading.outcome)) return on_stop(flight, arrival, *stop, now);
   if (auto* continued = std::get_if<Continued>(&reading.outcome)) {
-    note_answer(job, arrival.ticket, true);
+    if (job.role != Job::Role::canary) note_answer(job, arrival.ticket);
     job.question.cursor = std::move(continued->cursor);
     job.trouble = {.repeats = job.trouble.repeats};
     return ask_again(flight, arrival.ticket, most_requests_for_a_question, now);
   }
-  if (const auto* stop = std::get_if<Stop>(&reading.outcome)) {
-    if (halt_) return;
-    halt(stop->needs_person ? CrawlStatus::State::needs_person : CrawlStatus::State::failed, stop->reason);
-    halt_->is_closed_register = job.question.is<Probe, ReadRegister, Extent>() && arrival.response.status != 401;
-    return;
-  }
   if (const auto* limited = std::get_if<Limited>(&reading.outcome)) {
     log_warning(fmt::format("{}: {}", flight.call.endpoint, limited->reason));
+    if (limited->risks_a_ban && ++ban_warnings_in_a_row_ >= most_ban_warnings) {
+      halt(CrawlStatus::State::needs_person,
+           limited->reason +
+               "; going on would risk a ban, so wait some hours, lower network.requests_per_second, and run again");
+    }
     return requeue(flight);
   }
-  if (std::holds_alternative<AskAgain>(reading.outcome)) {
+  if (std::holds_alternative<AskAgain>(reading.outcome))
     return ask_again(flight, arrival.ticket, most_immediate_repeats, now);
-  }
-  if (job.role == Job::Role::canary) {
-    return on_fault(flight, arrival.ticket, "the server no longer shows a list that it showed before", true, now);
-  }
-  retry_.answered(job, arrival.ticket, false);
-  if (const auto* unlistable = std::get_if<Unlistable>(&reading.outcome)) {
-    job.give_up(unlistable->state, {flight.call.endpoint, now});
-  } else if (!job.restart({flight.call.endpoint, now})) {
-    requeue(flight);
-  }
+  note_answer(job, arrival.ticket);
+  if (job.role != Job::Role::canary && !job.restart(receipt)) requeue(flight);
 }
 
-void Scheduler::note_answer(const Job& job, Ticket ticket, bool had_entries) {
+void Scheduler::note_answer(const Job& job, Ticket ticket) {
   if (retry_.in_outage() && job.role != Job::Role::chore) log_info("the server answers again");
-  retry_.answered(job, ticket, had_entries);
-  failures_in_a_row_ = 0;
+  retry_.answered(job, ticket);
+  failures_in_a_row_ = ban_warnings_in_a_row_ = 0;
+  if (!job.trouble.is_suspect) return;
+  for (Job* other : all_jobs()) {
+    if (other->trouble.is_suspect) other->trouble.not_before = {};
+  }
 }
 
-void Scheduler::on_answer(Flight& flight, Ticket ticket, Answer answer, Now now) {
-  using enum Job::Yield;
+void Scheduler::on_claim(Flight& flight, Claim claim) {
   Job& job = *flight.job;
-  const Job::Yield yield = job.assess(answer);
-  if (job.role == Job::Role::canary && yield != something) {
-    return on_fault(flight, ticket, "the server answers every list with nothing, which looks like throttling", true,
-                    now);
+  if (const auto* answer = std::get_if<Answer>(&claim.said)) {
+    claim.surprise = job.assess(*answer);
+  } else if (const AccountState state = std::get<Unlistable>(claim.said).state; !is_anonymous(state)) {
+    claim.surprise = {.level = Surprise::Level::gross, .gist = -static_cast<std::int64_t>(state)};
   }
-  const bool is_short = yield == suspect_but_short;
-  if ((yield == suspect || is_short) && !retry_.believe_empty(job, is_short, next_ticket_, now.steady)) {
-    last_fault_ = "a list came back empty although its count is not 0";
-    return waiting_.push_back(std::move(flight.job));
+  if (job.role == Job::Role::canary) return on_canary(flight, std::move(claim));
+  note_answer(job, claim.ticket);
+  if (job.role == Job::Role::chore) {
+    job.take(std::get<Answer>(std::move(claim.said)), claim.receipt);
+    // A chore that is answered and stays due gets nowhere, so its repeats are counted.
+    return ask_again(flight, claim.ticket, most_immediate_repeats, claim.receipt.now);
   }
-  note_answer(job, ticket, yield == something);
-  if (job.role == Job::Role::canary || job.take(std::move(answer), {flight.call.endpoint, now})) return;
-  // A chore that is answered and stays due gets nowhere, so its repeats are counted.
-  if (job.role == Job::Role::chore) return ask_again(flight, ticket, most_immediate_repeats, now);
   job.trouble = {};
-  requeue(flight);
+  claim.job = std::move(flight.job);
+  carry_out(truth_.weigh(std::move(claim)));
+}
+
+void Scheduler::on_canary(Flight& flight, Claim claim) {
+  Job& canary = *flight.job;
+  if (claim.surprise.level != Surprise::Level::none) {
+    carry_out(truth_.canary_failed(canary));
+    return on_fault(flight, claim.ticket,
+                    "the server no longer shows what it showed before, so its replies are not believed", true,
+                    claim.receipt.now);
+  }
+  if (const auto* opt_out = std::get_if<Unlistable>(&claim.said)) return canary.give_up(opt_out->state, claim.receipt);
+  if (!canary.take(std::get<Answer>(std::move(claim.said)), claim.receipt)) {
+    return ask_again(flight, claim.ticket, most_requests_for_a_question, claim.receipt.now);
+  }
+  note_answer(canary, claim.ticket);
+  carry_out(truth_.canary_passed(canary, claim.ticket, claim.receipt, claim.records, next_ticket_));
+}
+
+void Scheduler::carry_out(TruthTest::Rulings rulings) {
+  for (Claim& claim : rulings.believed) {
+    claim.job->doubted = {};
+    if (const auto* unlistable = std::get_if<Unlistable>(&claim.said)) {
+      claim.job->give_up(unlistable->state, claim.receipt);
+    } else if (!claim.job->take(std::get<Answer>(std::move(claim.said)), claim.receipt)) {
+      rulings.to_ask_again.push_back(std::move(claim.job));
+    }
+  }
+  for (const auto& job : rulings.to_ask_again) {
+    job->question.cursor.clear();
+    job->is_midway = false;
+  }
+  waiting_.splice(waiting_.begin(), rulings.to_ask_again);
+}
+
+void Scheduler::on_stop(Flight& flight, const Arrival& arrival, const Stop& stop, Now now) {
+  Job& job = *flight.job;
+  // A search that has come to nothing may have rested on false replies.
+  const bool is_conclusion = arrival.kind == Arrival::Kind::reply && arrival.response.status == 200;
+  const auto lasts = [&] {
+    return is_conclusion ? ++job.doubted.times > 1
+                         : retry_.refusal_lasts(job, {arrival.ticket, next_ticket_, now.steady});
+  };
+  if (stop.may_pass && !limits_.most_failures && !lasts()) {
+    if (is_conclusion) job.question.cursor.clear();
+    return on_fault(flight, arrival.ticket, stop.reason, true, now);
+  }
+  halt_for(stop, job.question.is<Probe, ReadRegister, Extent>() && arrival.kind == Arrival::Kind::reply &&
+                     arrival.response.status != 401);
 }
 
 void Scheduler::ask_again(Flight& flight, Ticket ticket, int most_repeats, Now now) {
+  flight.job->is_midway = true;
   if (++flight.job->trouble.repeats > most_repeats) {
     flight.job->question.cursor.clear();
     return on_fault(flight, ticket, "the server keeps sending the request round in circles", true, now);
@@ -128,15 +188,38 @@ void Scheduler::ask_again(Flight& flight, Ticket ticket, int most_repeats, Now n
   requeue(flight);
 }
 
-void Scheduler::on_fault(Flight& flight, Ticket ticket, const std::string& reason, bool reached_server, Now now) {
+// An account's two lists count as one.
+std::int64_t Scheduler::suspects_besides(const Job& job) const {
+  std::int64_t batches = 0;
+  std::set<std::string_view> owners;
+  for (const Job* other : all_jobs()) {
+    if (!other->trouble.is_suspect) continue;
+    if (const auto* list = other->question.as<ListPage>()) {
+      owners.insert(list->owner.id);
+    } else {
+      ++batches;
+    }
+  }
+  if (const auto* list = job.question.as<ListPage>()) owners.erase(list->owner.id);
+  return batches + std::ssize(owners);
+}
+
+void Scheduler::on_fault(Flight& flight, Ticket ticket, const std::string& reason, bool is_of_request, Now now) {
   Job& job = *flight.job;
-  const auto verdict = retry_.failed(job, ticket, next_ticket_, reached_server, now.steady);
+  const auto verdict = retry_.failed(job, {ticket, next_ticket_, now.steady, is_of_request, suspects_besides(job)});
   const std::string fault = fmt::format("{}: {}", flight.call.endpoint, reason);
   if (!halt_ && (fault != last_fault_ || retry_.in_outage())) log_warning(fault + "; trying again");
   last_fault_ = fault;
   if (++failures_in_a_row_ == limits_.most_failures) halt(CrawlStatus::State::failed, fault);
   if (job.role == Job::Role::canary) return;
 
+  if (verdict == RetryPolicy::Verdict::ask_a_person) {
+    halt(CrawlStatus::State::needs_person,
+         fmt::format(
+             "several accounts have failed for hours while others answer ({}); run again once the server is mended, or "
+             "now to leave them out as unreachable",
+             fault));
+  }
   if (verdict == RetryPolicy::Verdict::give_up) {
     log_warning(fmt::format("{}: one account keeps failing while others answer, and is recorded as unreachable",
                             flight.call.endpoint));

@@ -3,13 +3,17 @@
 #include <curl/curl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <fstream>
 #include <map>
+#include <set>
 
 #include "base/ascii.hpp"
+#include "daemon/io/public_address.hpp"
 #include "daemon/io/real_clock.hpp"
 
 namespace saunter {
@@ -18,11 +22,43 @@ namespace {
 // After decompression. A page of 1,000 full profiles is about 2 MB.
 constexpr std::size_t largest_reply_bytes = 64 << 20;
 
+// All else that libcurl reports before it has sent anything is a flaw of the request or of this machine's setup.
+bool is_mishap_of_network(CURLcode result, std::string_view detail) {
+  constexpr std::array mishaps{CURLE_COULDNT_RESOLVE_PROXY,
+                               CURLE_COULDNT_RESOLVE_HOST,
+                               CURLE_COULDNT_CONNECT,
+                               CURLE_OPERATION_TIMEDOUT,
+                               CURLE_SSL_CONNECT_ERROR,
+                               CURLE_SEND_ERROR,
+                               CURLE_RECV_ERROR,
+                               CURLE_GOT_NOTHING,
+                               CURLE_PROXY,
+                               CURLE_HTTP2,
+                               CURLE_HTTP2_STREAM,
+                               CURLE_OUT_OF_MEMORY};
+  return std::ranges::count(mishaps, result) > 0 && !detail.starts_with("Unsupported proxy");
+}
+
 struct Transfer {
   std::unique_ptr<CURL, void (*)(CURL*)> easy{curl_easy_init(), curl_easy_cleanup};
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers{nullptr, curl_slist_free_all};
   Arrival arrival;
   int attempts = 0;
+  std::array<char, CURL_ERROR_SIZE> detail{};  // it can hold a proxy's password
+  bool public_only = false;
+  bool was_barred = false;
+  std::set<std::string>* configured_addresses = nullptr;  // where the user's own settings have led
+
+  static curl_socket_t open_socket(void* self, curlsocktype, curl_sockaddr* peer) {
+    auto& transfer = *static_cast<Transfer*>(self);
+    const std::string address = address_bytes(peer->addr);
+    if (!transfer.public_only) transfer.configured_addresses->insert(address);
+    if (transfer.configured_addresses->contains(address) || is_public_address(address)) {
+      return ::socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+    }
+    transfer.was_barred = true;
+    return CURL_SOCKET_BAD;
+  }
 
   static std::size_t on_body(char* bytes, std::size_t, std::size_t size, void* self) {
     Arrival& arrival = static_cast<Transfer*>(self)->arrival;
@@ -52,10 +88,14 @@ struct Transfer {
                                     largest_reply_bytes >> 20);
     } else {
       const bool untrusted = result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE;
+      const bool passes = !was_barred && is_mishap_of_network(result, detail.data());
       arrival.kind = attempts > 0 ? Arrival::Kind::lost
                      : untrusted  ? Arrival::Kind::untrusted
-                                  : Arrival::Kind::never_sent;
-      arrival.problem = attempts > 1 ? "the connection broke" : curl_easy_strerror(result);
+                     : passes     ? Arrival::Kind::never_sent
+                                  : Arrival::Kind::unsendable;
+      arrival.problem = attempts > 1 ? "the connection broke"
+                        : was_barred ? "the server redirects to a private address"
+                                     : curl_easy_strerror(result);
     }
     return std::move(arrival);
   }
@@ -98,6 +138,8 @@ class CurlWorld final : public World {
     std::unique_ptr<Transfer> transfer = idle_transfer();
     transfer->arrival = {.ticket = ticket};
     transfer->attempts = 0;
+    transfer->public_only = request.public_only;
+    transfer->was_barred = false;
     curl_slist* headers = curl_slist_append(nullptr, "Expect:");
     for (const auto& [name, value] : request.headers) {
       headers = curl_slist_append(headers, fmt::format("{}: {}", name, value).c_str());
@@ -140,6 +182,10 @@ class CurlWorld final : public World {
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer.get());
     curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, Transfer::before_request);
     curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer.get());
+    transfer->configured_addresses = &configured_addresses_;
+    curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, Transfer::open_socket);
+    curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer.get());
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->detail.data());
     if (!ca_file_.empty()) curl_easy_setopt(easy, CURLOPT_CAINFO, ca_file_.c_str());
     return transfer;
   }
@@ -200,6 +246,7 @@ class CurlWorld final : public World {
   Duration timeout_;
   std::filesystem::path ca_file_;
   std::string boot_;
+  std::set<std::string> configured_addresses_;
   boost::asio::steady_timer timer_;
   std::shared_ptr<int> alive_ = std::make_shared<int>();  // the loop can outlive this
   CURLM* multi_ = curl_multi_init();

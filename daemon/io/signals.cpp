@@ -16,6 +16,7 @@ namespace {
 
 std::atomic<bool> stop_asked;
 std::atomic<bool> reload_asked;
+std::atomic<bool> exit_is_postponed;
 int signal_event = -1;
 timer_t stop_deadline{};
 
@@ -23,9 +24,9 @@ void on_signal(int signal) {
   const int saved_errno = errno;
   if (signal == SIGHUP) {
     reload_asked = true;
-  } else if (signal == SIGALRM || (stop_asked && signal == SIGINT)) {
+  } else if ((signal == SIGALRM && !exit_is_postponed) || (stop_asked && signal == SIGINT)) {
     ::_exit(0);
-  } else if (!stop_asked.exchange(true)) {
+  } else if (!stop_asked.exchange(true) || signal == SIGALRM) {
     const itimerspec once{.it_value = {.tv_sec = 1, .tv_nsec = 500'000'000}};
     ::timer_settime(stop_deadline, 0, &once, nullptr);
   }
@@ -50,6 +51,8 @@ int catch_signals() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
   return signal_event;
 }
+
+void postpone_exit(bool postponed) { exit_is_postponed = postponed; }
 
 bool stop_is_asked() { return stop_asked; }
 

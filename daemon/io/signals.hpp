@@ -7,6 +7,9 @@ namespace saunter {
 // that is as safe as any crash, and bounds the time that stopping takes whatever it is doing.
 int catch_signals();
 
+// While it is set, only a second Ctrl-C ends the process in that way.
+void postpone_exit(bool postponed);
+
 bool stop_is_asked();
 bool take_reload_request();
 

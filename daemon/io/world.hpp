@@ -25,6 +25,7 @@ struct Arrival {
     reply,
     never_sent,  // no connection, so it cost nothing
     untrusted,   // not sent, because the certificate was refused
+    unsendable,  // not sent, for a reason that waiting does not mend
     lost,        // the server may have served and billed it
     oversized,
   };

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/errors.hpp"
+#include "daemon/crawl/address_check.hpp"
 #include "daemon/crawl/fixed_settings.hpp"
 #include "daemon/crawl/forecast.hpp"
 #include "daemon/crawl/register_trial.hpp"
@@ -18,16 +21,30 @@ namespace saunter {
 namespace {
 
 constexpr int failures_that_end_a_check = 4;
+constexpr std::int64_t least_seeds_tried = 8;
 constexpr std::int64_t least_free_bytes = 10'000'000;
 
 std::int64_t free_bytes_beside(const std::filesystem::path& file) {
   return static_cast<std::int64_t>(std::filesystem::space(std::filesystem::absolute(file).parent_path()).available);
 }
 
-AccountKey account_to_try(Fetcher& fetcher, FetchLoop& loop, std::span<const Seed> seeds, const Passed& passed) {
-  if (!seeds.empty()) {
+// As many as a fiftieth of the budget pays for. The crawl may never need the others.
+std::span<const Seed> seeds_to_try(std::span<const Seed> seeds, const Budget& budget, const CostModel& costs) {
+  std::int64_t most = std::min(budget.records.value_or(INT64_MAX), budget.queries.value_or(INT64_MAX));
+  most = std::min(most, budget.requests.value_or(INT64_MAX));
+  if (budget.money && costs.price_per_record > Money{})
+    most = std::min(most, budget.money->micros / costs.price_per_record.micros);
+  return seeds.first(std::min(seeds.size(), static_cast<std::size_t>(std::max(most / 50, least_seeds_tried))));
+}
+
+AccountKey account_to_try(Fetcher& fetcher, FetchLoop& loop, const NetworkSetup& setup, const Budget& budget,
+                          const Passed& passed) {
+  if (const auto seeds = seeds_to_try(setup.seeds, budget, setup.costs); !seeds.empty()) {
     const auto resolved = Seeder(fetcher, loop).resolve_seeds(seeds);
-    passed("seeds", fmt::format("{} found", resolved.size()));
+    const std::size_t untried = setup.seeds.size() - seeds.size();
+    passed("seeds",
+           fmt::format("{} found{}", resolved.size(),
+                       untried == 0 ? "" : fmt::format("; {} more were not looked up, to spare the budget", untried)));
     return resolved.front().first;
   }
   AskingGraph graph(fetcher, loop);
@@ -47,12 +64,12 @@ void check_network(Fetcher& fetcher, FetchLoop& loop, const Config& config, Craw
   if (is_survey(record.plan.method)) {
     passed("register", "it can be read, so the survey needs no seeds");
   } else if (count_visits(site.file->db) == 0 || !may_have_erased_a_seed(site.file->db)) {
-    account = account_to_try(fetcher, loop, site.setup.seeds, passed);
+    account = account_to_try(fetcher, loop, site.setup, config.budget, passed);
   }
   if (account) Seeder(fetcher, loop).prove_lists_readable(*account);
   // The cache proves nothing about today's token.
   if (fetcher.spent().requests == before.requests) {
-    loop.fetch({need_profile_canary(), need_list_canaries()});
+    loop.fetch({need_canaries()});
     if (!fetcher.last_fault().empty()) throw Halt(CrawlStatus::State::failed, fetcher.last_fault());
   }
   const Spending& after = fetcher.spent();
@@ -100,7 +117,19 @@ std::optional<Document> check_crawl(CrawlSite& site, const Config& config, std::
     announcer.announce(fmt::format("{} requests{}{}", fetcher.spent().requests, reason.empty() ? "" : "; ", reason),
                        real_now().steady);
   });
-  check_network(fetcher, loop, config, site, record, passed);
+  confirm_address(*site.file, fetcher, loop, config, record);
+  const std::int64_t records_before = fetcher.spent().records;
+  fetcher.set_budget(with_a_tenth_to_spend(config.budget, fetcher.spent()));
+  try {
+    check_network(fetcher, loop, config, site, record, passed);
+  } catch (const Halt& halt) {
+    const std::string_view reason = halt.what();
+    const bool is_cap = reason.starts_with("budget.money") || reason.starts_with("budget.records");
+    if (!is_cap || fetcher.spent().records == records_before) throw;
+    passed("network", "it answers, but a tenth of the budget was too little to try everything");
+    fetcher.follow(record.plan);
+  }
+  fetcher.set_budget(config.budget);
   std::optional<Document> forecast;
   if (pilot) forecast = forecast_from_pilot(site, fetcher, loop, record, static_cast<std::int64_t>(*pilot));
   if (read_crawl_status(site.file->db).value_or(CrawlStatus{}).state == CrawlStatus::State::finished) site.file->seal();

@@ -29,6 +29,10 @@ std::string more_budget(double factor) {
 std::string advice_on(Sign sign, const Plan& plan, const Evidence& evidence) {
   using namespace parameters::advice;
   switch (sign) {
+    case Sign::cut_lists:
+      return "The server leaves follows out of its lists: many show at only one of their two ends. That biases the "
+             "figures, and more budget will not help. Start a new crawl with a token or a server that gives whole "
+             "lists.";
     case Sign::island:
       return fmt::format(
           "The seeds lie on an island of {} accounts. The figures are exact for those, and say nothing of the rest of "

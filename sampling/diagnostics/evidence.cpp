@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sampling/diagnostics/bottleneck.hpp"
+#include "sampling/diagnostics/cut_lists.hpp"
 #include "sampling/diagnostics/r_hat.hpp"
 #include "sampling/walks/methods.hpp"
 #include "sampling/weights/estimators.hpp"
@@ -38,6 +39,8 @@ Evidence gather_evidence(const Plan& plan, const Trace& trace, const WeighedWalk
                     .blocks = walk.blocks,
                     .is_census = walk.is_census,
                     .has_intervals = walk.rows.replicates > 0};
+  evidence.has_cut_lists =
+      (descriptor_of(plan.method).follows_ties || is_survey(plan.method)) && has_cut_lists(trace, graph);
   if (walk.blocks > 0) {
     evidence.effective_size = effective_size(walk.rows, graph);
     evidence.heaviest_share = walk.heaviest_slots;
@@ -79,6 +82,7 @@ double shortfall_in_length(const Plan& plan, const Evidence& evidence) {
 std::vector<Sign> signs_of_trouble(const Plan& plan, const Evidence& evidence) {
   using namespace parameters::verdict;
   std::vector<Sign> signs;
+  if (evidence.has_cut_lists) signs.push_back(Sign::cut_lists);
   if (evidence.has_bottleneck) signs.push_back(Sign::bottleneck);
   if (evidence.is_census) {
     if (evidence.accounts < least_population && !is_survey(plan.method)) signs.push_back(Sign::island);

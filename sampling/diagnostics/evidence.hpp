@@ -16,6 +16,7 @@ struct Evidence {
   bool is_census = false;
   bool has_intervals = false;
   bool has_bottleneck = false;
+  bool has_cut_lists = false;
   double split_r_hat = 0;     // how much more the halves of the walkers' paths differ than their visits suggest
   double effective_size = 0;  // in independent uniform draws
   double tour_visits = 0;     // the balanced walk's visits that count
@@ -29,6 +30,7 @@ double diagnostic_value(AccountKey account, std::uint32_t degree);
 Evidence gather_evidence(const Plan& plan, const Trace& trace, const WeighedWalk& walk, GraphView& graph);
 
 enum class Sign : std::uint8_t {
+  cut_lists,
   island,
   bottleneck,
   confined,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "base/ascii.hpp"
 #include "storage/sqlite/packed_numbers.hpp"
@@ -14,6 +15,18 @@ namespace {
 
 // One statement for several rows saves most of SQLite's work for each.
 constexpr std::size_t rows_in_an_insert = 16;
+
+constexpr int proven_places_kept = 4;
+
+std::string proven_place_name(bool of_register, int number) {
+  return fmt::format("proven_{}_{}", of_register ? "run" : "probe", number);
+}
+
+// SQLite's functions, and so the views, would end the text there.
+std::string without_nulls(std::string text) {
+  for (auto at = text.find('\0'); at != std::string::npos; at = text.find('\0', at)) text.replace(at, 1, "\uFFFD");
+  return text;
+}
 
 std::string account_insert(std::string_view verb, std::size_t rows) {
   return fmt::format(
@@ -44,7 +57,7 @@ ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
     : db_(db),
       hash_id_(db),
       graph_(db, max_degree),
-      select_account_(db, "SELECT id, handle, followers, following FROM account WHERE key = ?"),
+      select_account_(db, "SELECT id, handle, followers, following, created_at FROM account WHERE key = ?"),
       select_list_(db, "SELECT outcome, length, cursor, restarts FROM list WHERE account = ? AND direction = ?"),
       write_account_(db, account_insert("REPLACE", 1)),
       // OR FAIL spares the journal that would let this statement alone be undone.
@@ -68,6 +81,7 @@ ResponseCache::ResponseCache(SQLite::Database& db, std::uint32_t max_degree)
   top_position_ = parse_whole(read_meta(db, "extent").value_or(""));
   register_size_ = parse_whole(read_meta(db, "register_size").value_or(""));
   counts_trail_ = read_meta(db, "counts_trail").has_value();
+  tolerated_failures_ = std::stoll(read_meta(db, "tolerated_failures").value_or("1"));
 }
 
 std::uint64_t ResponseCache::mark_of(std::uint64_t position) const {
@@ -105,8 +119,10 @@ StoredAccount ResponseCache::account(AccountKey account) {
   if (const auto found = just_erased_.find(account); found != just_erased_.end()) return found->second;
   StoredAccount stored;
   select_account_.with(account).each_row([&](const Sql& row) {
-    stored = {
-        std::string{row.text(0)}, std::string{row.text(1)}, {row.whole<std::uint32_t>(2), row.whole<std::uint32_t>(3)}};
+    stored = {std::string{row.text(0)},
+              std::string{row.text(1)},
+              {row.whole<std::uint32_t>(2), row.whole<std::uint32_t>(3)},
+              row.get<std::optional<WallTime>>(4)};
   });
   return stored;
 }
@@ -120,18 +136,47 @@ std::optional<ListState> ResponseCache::list(AccountKey account, Direction direc
   return state;
 }
 
-std::optional<AccountKey> ResponseCache::proven_profile(std::uint64_t choice) {
-  Sql query(db_, "SELECT key FROM account WHERE key >= ? AND state = 0 AND followers IS NOT NULL LIMIT 1");
-  const auto found = first_key(query.with(choice % (graph_.size() + 1)));
-  return found ? found : first_key(query.with(0));
+std::vector<AccountKey> ResponseCache::proven_profiles(std::size_t count, std::uint64_t choice) {
+  Sql query(
+      db_,
+      "SELECT key FROM account WHERE key >= ? AND state = 0 AND refusal IS NULL AND followers + following > 0 LIMIT ?");
+  auto found = query.with(choice % (graph_.size() + 1), count).all<AccountKey>();
+  return found.size() == count ? found : query.with(0, count).all<AccountKey>();
 }
 
-std::optional<AccountKey> ResponseCache::proven_list(Direction direction, std::uint64_t choice) {
-  Sql query(db_,
-            "SELECT account FROM list WHERE account >= ? AND direction = ? AND coalesce(outcome, 0) = 0 AND length > 0 "
-            "LIMIT 1");
-  const auto found = first_key(query.with(choice % (graph_.size() + 1), direction));
-  return found ? found : first_key(query.with(0, direction));
+std::vector<std::pair<AccountKey, ListState>> ResponseCache::proven_lists(Direction direction) {
+  std::vector<std::pair<AccountKey, ListState>> lists;
+  for (const AccountKey owner :
+       Sql(db_,
+           "SELECT DISTINCT account FROM (SELECT account FROM page WHERE +direction = ? ORDER BY rowid DESC LIMIT 128)")
+           .with(direction)
+           .all<AccountKey>()) {
+    const auto state = list(owner, direction);
+    if (state && state->outcome.value_or(AccountState::ok) == AccountState::ok) lists.emplace_back(owner, *state);
+  }
+  return lists;
+}
+
+std::vector<RegisterBlock> ResponseCache::proven_places(bool of_register) {
+  std::vector<RegisterBlock> places;
+  for (int number = 0; number < proven_places_kept; ++number) {
+    std::istringstream text(read_meta(db_, proven_place_name(of_register, number)).value_or(""));
+    if (RegisterBlock place; text >> place.first >> place.count) places.push_back(place);
+  }
+  return places;
+}
+
+void ResponseCache::put_proven_place(bool of_register, const RegisterBlock& place) {
+  int& proven = places_proven_.at(of_register ? 1 : 0);
+  if (proven == proven_places_kept) return;
+  changes_.emplace_back([this, place, name = proven_place_name(of_register, proven++)] {
+    write_meta(db_, name, fmt::format("{} {}", place.first, place.count));
+  });
+}
+
+void ResponseCache::put_tolerated_failures(std::int64_t accounts) {
+  tolerated_failures_ = accounts;
+  changes_.emplace_back([=, this] { write_meta(db_, "tolerated_failures", std::to_string(accounts)); });
 }
 
 void ResponseCache::exclude(const std::vector<std::string>& ids, std::set<std::string> handles) {
@@ -161,6 +206,13 @@ void ResponseCache::erase(AccountKey key, AccountState state) {
     just_erased_.emplace(key, account(key));
     erase_account(db_, key, state, hash_id_(just_erased_.at(key).id));
   });
+}
+
+void ResponseCache::honour_opt_outs(std::span<const AccountRecord> records) {
+  for (const AccountRecord& record : records) {
+    const auto known = is_anonymous(record.state) ? find(record.id) : std::nullopt;
+    if (known) erase(*known, record.state);
+  }
 }
 
 AccountKey ResponseCache::put_account(AccountRecord record, WallTime now) {
@@ -212,9 +264,11 @@ ResponseCache::AccountRow ResponseCache::make_row(AccountKey key, AccountRecord 
   std::string fields;
   if (!record.fields.empty()) {
     auto array = nlohmann::json::array();
-    for (auto& field : record.fields) array.push_back(field ? nlohmann::json(std::move(*field)) : nlohmann::json());
+    for (auto& field : record.fields)
+      array.push_back(field ? nlohmann::json(without_nulls(std::move(*field))) : nlohmann::json());
     fields = array.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   }
+  record.handle = without_nulls(std::move(record.handle));
   return {key, std::move(record), std::move(fields), now};
 }
 

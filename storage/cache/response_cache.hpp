@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <functional>
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "storage/cache/account_index.hpp"
@@ -30,6 +32,7 @@ struct StoredAccount {
   std::string id;
   std::string handle;
   Counts counts;
+  std::optional<WallTime> created_at;
 };
 
 // Everything that replies have said. A `put` takes effect in memory at once, and waits there until a transaction has
@@ -44,9 +47,11 @@ class ResponseCache {
   std::optional<AccountKey> find_handle(const std::string& lower_case_handle);
   StoredAccount account(AccountKey account);
   std::optional<ListState> list(AccountKey account, Direction direction);
-  // Some account whose profile, or whose list in this direction, the server has given before. `choice` varies it.
-  std::optional<AccountKey> proven_profile(std::uint64_t choice);
-  std::optional<AccountKey> proven_list(Direction direction, std::uint64_t choice);
+  // What the server has given before, and so can be tested with: up to `count` accounts with follows, which `choice`
+  // varies; the latest lists with entries; and some places of the id space, or of the register, that hold somebody.
+  std::vector<AccountKey> proven_profiles(std::size_t count, std::uint64_t choice);
+  std::vector<std::pair<AccountKey, ListState>> proven_lists(Direction direction);
+  std::vector<RegisterBlock> proven_places(bool of_register);
 
   // The account at a position of the id space, or that a seed names: `no_account` for nobody, and empty if not known.
   std::optional<AccountKey> probed(std::uint64_t position) const;
@@ -65,6 +70,8 @@ class ResponseCache {
   AccountKey put_account(AccountRecord record, WallTime now);
   std::vector<AccountKey> put_accounts(std::vector<AccountRecord> records, WallTime now);
   void put_profile(AccountKey account, AccountRecord record, WallTime now);
+  // For records that are not kept.
+  void honour_opt_outs(std::span<const AccountRecord> records);
   void put_page(AccountKey owner, Direction direction, std::span<const AccountKey> members);
   void put_list(AccountKey owner, Direction direction, const ListState& state);
   void drop_pages(AccountKey owner, Direction direction);
@@ -76,6 +83,11 @@ class ResponseCache {
   void put_register_size(std::uint64_t size);
   void put_register_run(const RegisterBlock& block, const RegisterRun& run);
   void note_that_counts_trail();
+  // Not for a position that is an id.
+  void put_proven_place(bool of_register, const RegisterBlock& place);
+  // How many accounts may be given up within a short stretch of the crawl.
+  std::int64_t tolerated_failures() const { return tolerated_failures_; }
+  void put_tolerated_failures(std::int64_t accounts);
 
   bool has_unsaved() const { return !new_accounts_.empty() || !changes_.empty(); }
   // Call the first within a transaction, and the second once that has committed.
@@ -111,6 +123,8 @@ class ResponseCache {
   std::optional<std::uint64_t> top_position_;
   std::optional<std::uint64_t> register_size_;
   bool counts_trail_ = false;
+  std::int64_t tolerated_failures_ = 1;
+  std::array<int, 2> places_proven_{};  // in this run
   std::vector<AccountRow> new_accounts_;
   std::vector<std::function<void()>> changes_;  // each may run more than once, until its transaction commits
   Sql select_account_;

@@ -67,6 +67,7 @@ void CrawlFile::reuse(const std::filesystem::path& old) {
   if (Sql(db, "SELECT 1 FROM old.sqlite_schema WHERE name = 'register_run'").one()) {
     db.exec("INSERT INTO register_run SELECT * FROM old.register_run");
   }
+  db.exec("REPLACE INTO meta SELECT 'reused_url', json_extract(value, '$.url') FROM old.meta WHERE name = 'crawl'");
   write_meta(db, "reused", old.filename().string());
   transaction.commit();
   db.exec("DETACH old");
@@ -97,6 +98,10 @@ std::int64_t CrawlFile::bytes() const {
 
 void CrawlFile::drop_probes() {
   db.exec("DELETE FROM probe; DELETE FROM register_run; DELETE FROM meta WHERE name IN ('extent', 'register_size')");
+}
+
+std::optional<std::string> CrawlFile::take_reused_url() {
+  return Sql(db, "DELETE FROM meta WHERE name = 'reused_url' RETURNING value").one<std::string>();
 }
 
 void CrawlFile::drop_seeds() { db.exec("DELETE FROM seed"); }

@@ -26,6 +26,8 @@ struct CrawlFile {
   std::int64_t bytes() const;
   // For a config that has changed before anything rests on them.
   void drop_probes();
+  // The address that the responses of `reuse` came from. It is given once.
+  std::optional<std::string> take_reused_url();
   void drop_seeds();
 
   std::filesystem::path path;

@@ -83,6 +83,12 @@ Trace read_trace(const SQLite::Database& db, std::uint32_t walkers) {
   return trace;
 }
 
+void each_visit(const SQLite::Database& db, const std::function<void(AccountKey)>& take) {
+  Sql(db, "SELECT visits FROM visit_block ORDER BY first").each_row([&](const Sql& row) {
+    each_packed_number(row.text(0), [&](std::uint64_t visit) { take(key_at(visit / move_kinds)); });
+  });
+}
+
 std::size_t count_visits(const SQLite::Database& db) {
   std::size_t count = 0;
   Sql(db, "SELECT first + json_array_length(visits) FROM visit_block ORDER BY first DESC LIMIT 1")

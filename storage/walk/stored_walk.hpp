@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "sampling/graph/graph_view.hpp"
@@ -14,6 +15,7 @@ Trace read_trace(const SQLite::Database& db, std::uint32_t walkers);
 std::unique_ptr<GraphView> open_stored_graph(const SQLite::Database& db, std::uint32_t max_degree);
 
 std::size_t count_visits(const SQLite::Database& db);
+void each_visit(const SQLite::Database& db, const std::function<void(AccountKey)>& take);
 // Stores a further part of the walk.
 void append_trace(SQLite::Database& db, const Trace& part);
 void append_tours(SQLite::Database& db, const TourRecord& tours, std::size_t first_visit);

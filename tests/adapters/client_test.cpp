@@ -141,6 +141,43 @@ TEST(Robots, CanExcludeOneAccount) {
                "answer [7 - opted_out] [70 - ok 1/1]"});
 }
 
+TEST(Robots, AreFollowedToAnotherHostAndAnyServerErrorForbidsAll) {
+  Talk talk{"gitea"};
+  talk.expect({{LogIn{}}, 501, "", "fault..."});
+  talk.expect({{LogIn{}}, 301, "", "ask again", {{"location", "https://other.test/r.txt"}}});
+  EXPECT_EQ(talk.request({LogIn{}}).url, "https://other.test/r.txt");
+  EXPECT_FALSE(talk.request({LogIn{}}).headers.find("authorization"));
+  talk.expect({{LogIn{}}, 200, "User-agent: *\nDisallow: /api/", "needs a person...robots.txt forbids..."});
+}
+
+TEST(Robots, ApplyToQueriesAndToEncodedText) {
+  Talk{"mastodon"}.expect({{LogIn{}}, 200, "\xEF\xBB\xBFUser-agent: *\nDisallow: /*?limit=", "needs a person..."});
+  EXPECT_FALSE(RobotRules{"User-agent: *\nDisallow: /%7Ezo\xC3\xAB"}.allow("/~zo%c3%ab/x"));
+  EXPECT_TRUE(RobotRules{"User-agent: *\nDisallow: /a%2A"}.allow("/ab"));
+  Talk talk{"bluesky"};
+  talk.hear({LogIn{}}, 200, "User-agent: *\nDisallow: /*actor=did:plc:b&");
+  talk.expect({followers("did:plc:a"), 200, R"({"followers":[{"did":"did:plc:b"},{"did":"did:plc:c"}]})",
+               "answer [did:plc:b - opted_out] [did:plc:c - ok]"});
+}
+
+TEST(EveryClient, QuotesTheTitleOfAFirewallsPage) {
+  for_each_client([](Talk& talk) {
+    talk.expect({followers("1"), 403, "<html><head><TITLE>\n Attention Required!</TITLE>",
+                 "needs a person...\"Attention Required!\"...firewall..."});
+  });
+}
+
+TEST(Mastodon, HonoursPleromasOptOuts) {
+  for (const std::string key : {"hide_followers", "hide_follows"}) {
+    Talk{"mastodon"}.expect(
+        {look_up({"7"}), 200, R"({"id":"7","pleroma":{")" + key + R"(":true}})", "answer [7 - opted_out]"});
+  }
+}
+
+TEST(Gitea, SaysWhenItsSearchIsOff) {
+  Talk{"gitea"}.expect({look_up({"7"}), 404, R"({"message":"not found"})", "stop...search...handles"});
+}
+
 TEST(Robots, FollowTheStandardsPrecedence) {
   EXPECT_TRUE(RobotRules{"User-agent: *\nDisallow: /\nUser-agent: x\nUser-Agent: Saunter\nDisallow:"}.allow("/api"));
   EXPECT_FALSE(RobotRules{"\xEF\xBB\xBFuser-agent: saunter # us\r\nuser-agent: x\r\ndisallow: /a"}.allow("/api"));

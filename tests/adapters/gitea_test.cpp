@@ -22,15 +22,34 @@ TEST(Gitea, BuildsItsRequests) {
 
 TEST(Gitea, PagesToTheTotalAlsoWhereTheServerCapsPages) {
   Talk talk{"gitea"};
+  talk.hear(resolve({"ann"}), 200, user());
+  talk.requests = 0;
+  auto question = followers("7");
+  std::get<ListPage>(question.kind).stated = 3;
   const auto one_a_page = [](const std::string&) {
     return HttpResponse{200, {{"x-total-count", "3"}}, "[" + user() + "]"};
   };
-  talk.converse(followers("1"), one_a_page);
+  talk.converse(question, one_a_page);
   EXPECT_EQ(talk.requests, 3);
-  talk.converse(followers("1"), [](const std::string& url) {
+  talk.converse(question, [](const std::string& url) {
     return HttpResponse{.body = number_after(url, "page=") <= 4 ? "[" + user() + "]" : "[]"};
   });
   EXPECT_EQ(talk.requests, 3 + 5) << "without a total, only an empty page ends the list";
+}
+
+TEST(Gitea, BelievesAListOnceItsOwnerProvesToHaveTheLogin) {
+  const std::string club = R"({"id":9,"login":"club","email":"","followers_count":3,"following_count":0})";
+  Talk talk{"gitea"};
+  talk.expect({following("7"), 200, "[" + club + "]", "ask again", {{"x-total-count", "1"}}});
+  EXPECT_EQ(talk.request(following("7")).url, "https://api.test/api/v1/users/search?limit=1&uid=7");
+  talk.expect({following("7"), 200, R"({"data":[)" + user() + "]}", "answer [9 club outside 3/0]"});
+  talk.expect({followers("7"), 404, not_found, "ask again"});
+  talk.expect({followers("7"), 200, R"({"data":[]})", "unlistable missing"});
+
+  talk.expect({following("8"), 200, "[]", "ask again"});
+  talk.expect({following("8"), 404, not_found, "ask again"});
+  EXPECT_EQ(talk.request(following("8")).url, "https://api.test/api/v1/users/ann") << "the search is off";
+  talk.expect({following("8"), 200, user(), "unlistable missing"});
 }
 
 TEST(Gitea, ReadsStatesAndErrors) {
@@ -41,11 +60,8 @@ TEST(Gitea, ReadsStatesAndErrors) {
       {{resolve({"ann"}), 200, user(), "answer [7 ann ok 58/0]"},
        {look_up({"7"}), 200, R"({"ok":true,"data":[)" + user("private") + "]}", "answer [7 ann opted_out 58/0]"},
        {look_up({"0"}), 200, R"({"ok":true,"data":[)" + user() + "]}", "answer [0 - missing]"},
-       {following("1"), 200, "[" + user("limited") + "," + club + "]",
-        "answer [7 ann opted_out 58/0] [9 club outside 3/0]", two},
        {resolve({"club"}), 200, club, "answer [9 club outside 3/0]"},
        {resolve({"ann"}), 404, not_found, "answer [- ann missing]"},
-       {followers("7"), 404, not_found, "unlistable missing"},
        {followers("7"), 401, R"({"message":"token is required"})", "needs a person...token is required..."},
        {followers("7"), 403, R"({"message":"required=[read:user]"})", "needs a person...read:user..."},
        {followers("7"), 429, "slow down", "back off from 60 s..."},

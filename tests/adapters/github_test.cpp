@@ -104,6 +104,8 @@ TEST(GithubGraphql, TellsARenamedAccountFromAVanishedOne) {
   EXPECT_EQ(talk.request(followers("2")).url, "https://api.test/user/2");
   talk.expect({followers("2"), 200, R"({"id":2,"login":"anne"})", "ask again"});
   EXPECT_THAT(talk.request(followers("2")).body, testing::HasSubstr(R"("l":"anne")"));
+  talk.expect({followers("2"), 200, nobody, "ask again"});  // it may have changed once more
+  talk.expect({followers("2"), 200, R"({"id":2,"login":"anne"})", "ask again"});
   talk.expect({followers("2"), 200, nobody, "unlistable missing"});
 }
 

@@ -104,7 +104,7 @@ TEST(Weibo, DecidesByTheCode) {
   expect_codes({10008, 10016, 10017, 20001, 20002, 20009, 10012, 10020, 10021, 21320}, "stop...text");
   expect_codes({99999}, "stop...99999, text");
   expect_codes({10001, 10002, 10003, 10009, 10010, 10011}, "fault...");
-  expect_rows("weibo", {{followers("1"), 403, "<html>", "fault..."}});
+  expect_rows("weibo", {{followers("1"), 403, "<html>", "needs a person...firewall..."}});
 }
 
 TEST(Weibo, FindsATopAboveSparseIds) {

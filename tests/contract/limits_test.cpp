@@ -48,7 +48,7 @@ TEST_P(Contract, ReportsWhenTheQuotaEndsAndComesBack) {
   Rig rig{GetParam(), {{"quota", "12"}, {"window", "600"}}};
   const Question question = rig.first_page(10, Direction::followers, 5);
   Reading reading = rig.ask(question);
-  while (is<Answer>(reading) && rig.spent.requests < 20) reading = rig.send(question);
+  while (!is<Limited>(reading) && rig.spent.requests < 20) reading = rig.send(question);
   ASSERT_TRUE(is<Limited>(reading));
   EXPECT_EQ(rig.network->tally().over_quota, 1);
 

@@ -84,7 +84,7 @@ TEST(Faults, AreSeededAndNeverCountAsBreaches) {
     }
     EXPECT_NEAR(static_cast<double>(wire.network->tally().faults), 300, 50);
     EXPECT_EQ(wire.network->tally().over_quota, 0);
-    EXPECT_EQ(std::set(seen.begin(), seen.end()).size(), 9);  // 200 in four ways, 429, 500, 502, 503, 504
+    EXPECT_EQ(std::set(seen.begin(), seen.end()).size(), 10);  // 200 in four ways, 404, 429, 500, 502, 503, 504
     return seen;
   };
   EXPECT_EQ(run("1"), run("1"));

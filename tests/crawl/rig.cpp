@@ -92,7 +92,10 @@ std::int64_t Rig::number(const std::string& sql) const {
 }
 
 std::vector<std::string> Rig::visits() const {
-  return rows("SELECT printf('%d %d %s %s', step, walker, account_id, move) FROM visits ORDER BY step, walker");
+  // An anonymous account is named by its key, which follows the order of arrival.
+  return rows(
+      "SELECT printf('%d %d %s %s', step, walker, iif(account_id LIKE 'anonymous-%', 'anonymous', account_id), move) "
+      "FROM visits ORDER BY step, walker");
 }
 
 Spending Rig::costs() const {

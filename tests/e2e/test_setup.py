@@ -68,3 +68,11 @@ def test_the_man_page_names_every_command(saunter, checkout):
     entries = " ".join(re.findall(r"^\.TP\n(.*)", (checkout / "docs" / "saunter.1").read_text(), re.MULTILINE))
     assert "run" in commands
     assert [command for command in commands if not re.search(rf"\b{command}\b", entries)] == []
+
+
+def test_check_spends_at_most_a_tenth_however_many_seeds_there_are(saunter, write_config, tmp_path):
+    seeds = [str(seed) for seed in range(100, 1600)]
+    config = write_config(network={"api": "twitter"}, walk={"seeds": seeds}, budget={"money": 10},
+                          mock={"graph": "ba:2000"})
+    assert "1480 more were not looked up" in saunter("check", config).stdout
+    assert 0 < query(tmp_path / "crawl.db", "SELECT sum(money) FROM costs")[0][0] <= 1

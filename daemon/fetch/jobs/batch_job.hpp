@@ -6,12 +6,10 @@
 #include <vector>
 
 #include "daemon/fetch/job.hpp"
+#include "daemon/fetch/jobs/canaries.hpp"
 #include "daemon/fetch/jobs/paging.hpp"
 
 namespace saunter {
-
-// Null if no profile is cached.
-std::unique_ptr<Job> profile_canary(FetchState& state, std::uint64_t choice);
 
 // A job that brings a profile for each of its items, and is cut into batches. `Kind` is the class that derives from it.
 template <class Kind, class Item>
@@ -27,7 +25,20 @@ class BatchJob : public Job {
   }
 
   std::size_t size() const final { return items_.size(); }
-  std::unique_ptr<Job> canary(std::uint64_t choice) const final { return profile_canary(state_, choice); }
+  std::unique_ptr<Job> canary(std::int64_t wanted, std::uint64_t choice) const override {
+    return profile_canary(state_, wanted, choice);
+  }
+
+  Surprise assess(const Answer& answer) const override {
+    const auto& found = std::get<Profiles>(answer);
+    const CostModel& costs = state_.traits().costs;
+    const auto* look_up = question.as<LookUp>();
+    const auto if_blank =
+        look_up != nullptr && look_up->are_tied && !is_seed() ? Surprise::Level::gross : Surprise::Level::blank;
+    const Surprise surprise = surprise_at(found.accounts, if_blank, !question.is<Probe>() || costs.probes_carry_counts);
+    if (!costs.profile_carries_lists || surprise.level != Surprise::Level::none) return surprise;
+    return found.accounts.at(0).state == AccountState::ok ? surprise_at_whole_lists(found) : Surprise{};
+  }
 
   std::unique_ptr<Job> split_off(std::size_t count) final {
     invariant(count > 0 && count < items_.size(), "a split leaves items on both sides");
@@ -50,7 +61,7 @@ class BatchJob : public Job {
       const auto counts = record.state == AccountState::ok ? record.counts : std::nullopt;
       const AccountKey account = store(i, std::move(record), receipt.now.wall);
       if (counts && account != no_account && state_.traits().costs.profile_carries_lists) {
-        store_whole_lists(state_.cache, account, *counts, found, receipt.now.wall);
+        store_whole_lists(state_, account, *counts, found, receipt.now.wall);
       }
     }
     state_.ledger.add(receipt.endpoint, {.queries = std::ssize(items_)});
@@ -62,6 +73,8 @@ class BatchJob : public Job {
   }
 
  protected:
+  // No reply has shown that a seed exists.
+  virtual bool is_seed() const { return false; }
   // Stores what was found for the item at this index, and returns its account or `no_account`.
   virtual AccountKey store(std::size_t index, AccountRecord record, WallTime now) = 0;
 

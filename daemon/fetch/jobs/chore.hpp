@@ -13,6 +13,7 @@ class Chore final : public Job {
     return state.adapter->needs_login() || state.quota.needs_poll(now);
   }
 
+  Lane lane() const override { return {"chores", question.kind.index()}; }
   void prepare(std::int64_t /*most_records*/) override {
     question = state_.adapter->needs_login() ? Question{LogIn{}} : Question{QuotaPoll{}};
   }

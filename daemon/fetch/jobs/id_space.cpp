@@ -9,11 +9,18 @@ class ProbeJob final : public BatchJob<ProbeJob, std::uint64_t> {
  public:
   using BatchJob::BatchJob;
 
+  Lane lane() const override { return {"probes", question.kind.index()}; }
+  std::unique_ptr<Job> canary(std::int64_t wanted, std::uint64_t choice) const override {
+    return probe_canary(state_, wanted, choice);
+  }
   std::size_t batch_size() const override { return state_.traits().costs.probe_batch; }
-  void prepare(std::int64_t /*most_records*/) override { question.kind = Probe{items_}; }
+  void prepare(std::int64_t /*most_records*/) override { question.kind = Probe{items_, !state_.follows_ties}; }
 
  private:
   AccountKey store(std::size_t index, AccountRecord record, WallTime now) override {
+    const bool is_proof =
+        state_.traits().costs.probes_carry_counts ? has_follows(record) : record.state == AccountState::ok;
+    if (is_proof && !state_.traits().positions_are_ids) state_.cache.put_proven_place(false, {items_[index], 1});
     const AccountKey account = store_if_somebody(std::move(record), now);
     state_.cache.put_probe(items_[index], account);
     return account;
@@ -32,7 +39,20 @@ class RunJob final : public Job {
     question.kind = ReadRegister{block_.first + run_.positions_read, block_.count - run_.positions_read};
   }
 
+  std::unique_ptr<Job> canary(std::int64_t /*wanted*/, std::uint64_t choice) const override {
+    return register_canary(state_, choice);
+  }
+
+  Surprise assess(const Answer& answer) const override {
+    const auto& page = std::get<RegisterPage>(answer);
+    if (page.is_blank) return {Surprise::Level::gross};
+    const bool lacks_counts = state_.traits().costs.register_costs.carries_counts && has_blank_counts(page.accounts);
+    return lacks_counts ? Surprise{.level = Surprise::Level::blank, .gist = 1} : Surprise{.proves = 1};
+  }
+
   bool take(Answer answer, const Receipt& receipt) override {
+    const auto [first, count] = *question.as<ReadRegister>();
+    if (assess(answer).proves > 0) state_.cache.put_proven_place(true, {first, count});
     auto& page = std::get<RegisterPage>(answer);
     invariant(page.positions > 0, "a page of the register gets on");
     for (const AccountKey member : state_.cache.put_accounts(std::move(page.accounts), receipt.now.wall)) {
@@ -55,7 +75,7 @@ class ExtentJob final : public Job {
  public:
   using Job::Job;
 
-  Yield assess(const Answer& /*answer*/) const override { return Yield::nothing; }
+  Lane lane() const override { return {"extent", question.kind.index()}; }
   bool take(Answer answer, const Receipt& /*receipt*/) override {
     const std::uint64_t top = std::get<TopPosition>(answer).position;
     if (question.as<Extent>()->of_register) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "daemon/fetch/job.hpp"
+#include "daemon/fetch/jobs/canaries.hpp"
 #include "daemon/fetch/jobs/paging.hpp"
 #include "daemon/fetch/needs.hpp"
 
@@ -8,11 +9,13 @@ namespace saunter {
 namespace {
 
 constexpr int most_list_restarts = 1;
-constexpr std::int64_t longest_short_list = 2;
+// Where records cost money, a canary reads no more than this.
+constexpr std::int64_t longest_paid_witness = 10;
 
 // What the jobs for an account's two lists share, since together they are one query.
 struct ListQuery {
   int open_lists = 0;
+  bool counts_follows = false;
   bool has_entries = false;
   bool closed = false;
 };
@@ -21,47 +24,39 @@ struct ListQuery {
 class ListJob final : public Job {
  public:
   ListJob(FetchState& state, const StoredAccount& owner, Paging paging, std::shared_ptr<ListQuery> query)
-      : Job(state, {ListPage{{owner.id, owner.handle}, paging.direction}}),
+      : Job(state, {ListPage{{owner.id, owner.handle}, paging.direction, 1, paging.stated}}),
         paging_(std::move(paging)),
         query_(std::move(query)) {}
-
-  static std::unique_ptr<Job> canary_in(FetchState& state, Direction direction, std::uint64_t choice) {
-    const auto proven = state.cache.proven_list(direction, choice);
-    if (!proven) return nullptr;
-    auto canary = std::make_unique<ListJob>(state, state.cache.account(*proven), Paging{*proven, direction},
-                                            std::make_shared<ListQuery>());
-    canary->role = Role::canary;
-    return canary;
-  }
 
   Lane lane() const override {
     return {question.as<ListPage>()->name(), question.kind.index(), !paging_.list.cursor.empty()};
   }
   std::size_t size() const override { return 1; }
   bool is_moot() const override { return query_->closed || state_.cache.graph().is_anonymous(paging_.owner); }
-  std::unique_ptr<Job> canary(std::uint64_t choice) const override {
-    return canary_in(state_, paging_.direction, choice);
+  std::unique_ptr<Job> canary(std::int64_t wanted, std::uint64_t /*choice*/) const override {
+    return list_canary(state_, paging_.direction, wanted);
   }
 
   void prepare(std::int64_t most_records) override {
     const Traits& traits = state_.traits();
-    std::int64_t limit = role == Role::canary ? 1 : traits.costs.page_size;
+    std::int64_t limit = traits.costs.page_size;
     const bool fitted = state_.ledger.records_matter() || traits.small_pages_save_quota || paging_.first_page_only;
     if (traits.resizable_pages) limit = std::min({limit, most_records, fitted ? fitted_page_size(paging_) : limit});
     std::get<ListPage>(question.kind).limit = static_cast<std::uint32_t>(limit);
     question.cursor = paging_.list.cursor;
   }
 
-  Yield assess(const Answer& answer) const override {
-    const auto& page = std::get<Page>(answer);
-    if (entries_of(page) > 0 || page.next) return Yield::something;
-    if (!ends_too_soon(paging_)) return Yield::nothing;
-    return paging_.stated <= longest_short_list ? Yield::suspect_but_short : Yield::suspect;
+  Surprise assess(const Answer& answer) const override {
+    Surprise surprise = surprise_at_page(paging_, std::get<Page>(answer), state_);
+    const std::int64_t longest =
+        state_.ledger.records_matter() ? longest_paid_witness : state_.traits().costs.page_size + 1;
+    surprise.needs = std::min(surprise.needs, longest);
+    return surprise;
   }
 
   bool take(Answer answer, const Receipt& receipt) override {
-    store_page(state_.cache, paging_, std::get<Page>(std::move(answer)), receipt.now.wall);
-    const bool done = paging_.list.outcome || (paging_.first_page_only && paging_.empty_pages == 0);
+    store_page(state_, paging_, std::get<Page>(std::move(answer)), receipt.now.wall);
+    const bool done = paging_.list.outcome || (paging_.first_page_only && paging_.list.length > 0);
     if (done) close(receipt);
     return done;
   }
@@ -72,7 +67,8 @@ class ListJob final : public Job {
       return true;
     }
     paging_.list = {.restarts = paging_.list.restarts + 1};
-    paging_.cursors.clear();
+    paging_.seen.clear();
+    paging_.stagnation = 0;
     state_.cache.drop_pages(paging_.owner, paging_.direction);
     state_.cache.put_list(paging_.owner, paging_.direction, paging_.list);
     return false;
@@ -95,8 +91,8 @@ class ListJob final : public Job {
     const bool is_whole = paging_.list.outcome == AccountState::ok;
     query_->has_entries |= paging_.list.length > 0;
     if (--query_->open_lists > 0 && is_whole) return;
-    // It was reached by a follow, or counts some, and yet shows none: that is how some servers hide lists.
-    if (!query_->has_entries && is_whole) set_outcome(AccountState::hidden_lists);
+    const bool may_hide = state_.traits().hides_lists_silently && query_->counts_follows;
+    if (may_hide && !query_->has_entries && is_whole) set_outcome(AccountState::hidden_lists);
     query_->closed = true;
     state_.ledger.add(receipt.endpoint, {.queries = 1});
   }
@@ -108,9 +104,10 @@ class ListJob final : public Job {
 void add_list_jobs(JobList& jobs, AccountKey owner, std::optional<Direction> first_page_of) {
   ResponseCache& cache = jobs.state.cache;
   const StoredAccount account = cache.account(owner);
-  // An account that states no follows at all was reached by one, so its counts are wrong.
-  const bool trust_zero = !cache.counts_trail() && (account.counts.followers > 0 || account.counts.following > 0);
   const auto query = std::make_shared<ListQuery>();
+  query->counts_follows = account.counts.followers > 0 || account.counts.following > 0;
+  // An account that states no follows at all was reached by one, so its counts are wrong.
+  const bool trust_zero = !cache.counts_trail() && query->counts_follows;
   for (const Direction direction : {Direction::followers, Direction::following}) {
     if (direction != first_page_of.value_or(direction)) continue;
     const std::int64_t stated = direction == Direction::followers ? account.counts.followers : account.counts.following;
@@ -138,15 +135,6 @@ Need need_lists(std::vector<AccountKey> owners) {
 
 Need need_first_page(AccountKey owner, Direction direction) {
   return [=](JobList& list) { add_list_jobs(list, owner, direction); };
-}
-
-Need need_list_canaries() {
-  return [](JobList& list) {
-    if (list.state.traits().costs.profile_carries_lists) return;
-    for (const Direction direction : {Direction::followers, Direction::following}) {
-      if (auto canary = ListJob::canary_in(list.state, direction, 0)) list.jobs.push_back(std::move(canary));
-    }
-  };
 }
 
 }  // namespace saunter

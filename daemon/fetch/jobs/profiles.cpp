@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "base/random.hpp"
 #include "daemon/fetch/jobs/batch_job.hpp"
 #include "daemon/fetch/needs.hpp"
 
@@ -11,7 +14,6 @@ class ProfileJob final : public BatchJob<ProfileJob, AccountKey> {
 
   std::size_t batch_size() const override { return state_.traits().costs.batch_size; }
   void prepare(std::int64_t /*most_records*/) override {
-    std::get<LookUp>(question.kind).are_tied = !state_.surveys;
     // Names are read from disk, so only anew after a split.
     if (names().size() == items_.size()) return;
     names().clear();
@@ -52,6 +54,7 @@ class SeedJob final : public BatchJob<SeedJob, PlacedSeed> {
   }
 
  private:
+  bool is_seed() const override { return true; }
   AccountKey store(std::size_t index, AccountRecord record, WallTime now) override {
     const AccountKey account = store_if_somebody(std::move(record), now);
     state_.cache.put_seed(items_[index].first, account);
@@ -61,23 +64,14 @@ class SeedJob final : public BatchJob<SeedJob, PlacedSeed> {
 
 }  // namespace
 
-std::unique_ptr<Job> profile_canary(FetchState& state, std::uint64_t choice) {
-  const auto proven = state.cache.proven_profile(choice);
-  if (!proven) return nullptr;
-  auto canary = std::make_unique<ProfileJob>(state, Question{LookUp{}}, std::vector{*proven});
-  canary->role = Job::Role::canary;
-  return canary;
-}
-
-Need need_profiles(std::vector<AccountKey> accounts) {
-  return [accounts = std::move(accounts)](JobList& list) {
-    ProfileJob::add_to(list, {LookUp{}}, list.affordable(accounts));
-  };
-}
-
-Need need_profile_canary() {
-  return [](JobList& list) {
-    if (auto canary = profile_canary(list.state, 0)) list.jobs.push_back(std::move(canary));
+Need need_profiles(std::vector<AccountKey> accounts, bool are_tied) {
+  return [accounts = std::move(accounts), are_tied](JobList& list) {
+    const auto affordable = list.affordable(accounts);
+    std::vector<AccountKey> mixed(affordable.begin(), affordable.end());
+    // A register's junk comes in bursts. Spread among real accounts, it makes no batch look like a false reply.
+    if (!list.state.follows_ties)
+      std::ranges::sort(mixed, {}, [](AccountKey account) { return Rng{index_of(account)}.next(); });
+    ProfileJob::add_to(list, {LookUp{.are_tied = are_tied && list.state.follows_ties}}, mixed);
   };
 }
 
