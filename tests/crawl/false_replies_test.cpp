@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -340,6 +341,16 @@ TEST(Robots, AreReadAgainAfterADayAndApplyToEveryRequest) {
     if (++readings == 2) arrival.response.body = "User-agent: saunter\nDisallow: /export";
   });
   EXPECT_THAT([&] { rig->run(&world); }, ::testing::ThrowsMessage<UsageError>(HasSubstr("robots.txt forbids")));
+}
+
+TEST(Robots, OfAFurtherHostAreReadBeforeItsFirstRequest) {
+  const auto rig = crawl_of("bluesky", Method::survey, 1);
+  rig->config.network.directory_url = "http://127.0.0.1:82";
+  std::vector<std::string> urls;
+  Meddler world(rig->world, [&](std::int64_t, const HttpRequest& request) { urls.push_back(request.url); });
+  EXPECT_EQ(rig->run(&world).state, State::finished);
+  EXPECT_EQ(urls.at(1), "http://127.0.0.1:82/robots.txt");
+  EXPECT_EQ(std::ranges::count(urls, urls.at(1)), 1);
 }
 
 TEST(OptOuts, OneThatOnlyAListsOwnerShowsIsHonoured) {
