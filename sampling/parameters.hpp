@@ -21,6 +21,17 @@ inline constexpr double open_ended_queries = 10'000;    // without a budget, the
 inline constexpr double degree_root_factor = 64;
 inline constexpr double degree_square_divisor = 500'000;
 inline constexpr double least_max_degree = 1000;  // lower limits shut out ordinary accounts
+// A crawl that has begun takes a higher limit only if that is so much higher, since its tours so far then lose their
+// weight.
+inline constexpr double least_limit_growth = 1.5;
+inline constexpr double share_on_celebrities =
+    0.25;  // of the budget, for accounts above the limit that many lists show
+
+inline constexpr double share_on_seeds = 0.1;  // of the budget, at most, for looking seeds up
+// Uniform draws that show whom the balanced walk misses. The fewest show a fifth of the accounts plainly.
+inline constexpr double requests_for_a_check_draw = 200, fewest_check_draws = 25, most_check_draws = 400;
+inline constexpr double least_requests_to_check = 1500;
+
 // More walkers find more regions, but each wastes its scouting and its last, unfinished tour.
 inline constexpr std::size_t fewest_walkers = 4, usual_walkers = 8, most_walkers = 32;
 inline constexpr double steps_for_a_walker = 50;            // a further walker is added only if each can take so many
@@ -42,11 +53,15 @@ struct Touring {
   // All gates together, over the credit that they should bring. Wider gates give more and shorter tours.
   double gate_scale_for_requests = 1.2;
   double gate_scale_for_records = 0.8;
-  double least_mean_gate = 0.02;         // narrower gates would keep tours from ending
-  double leaf_discount = 0.7;            // narrows a tie to an unseen account that has hardly any other slot to show
-  double least_turn = 0.4;               // the wheel turns by this share of a circle, which seldom leads straight back,
-  double turn_spread = 0.2;              // and by up to this much more at random, so that no path repeats
-  std::uint64_t chart_gap_percent = 10;  // a chart takes time in proportion to S, so the gaps between charts grow
+  double least_mean_gate = 0.02;  // narrower gates would keep tours from ending
+  double leaf_discount = 0.7;     // narrows a tie to an unseen account that has hardly any other slot to show
+  double least_turn = 0.4;        // the wheel turns by this share of a circle, which seldom leads straight back,
+  double turn_spread = 0.2;       // and by up to this much more at random, so that no path repeats
+  double seed_gates =
+      0.5;  // those of seeds that scouting left unread, over all others: each may be the only way into a region
+  double least_celebrity_share = 0.05;  // of the lists read, that must show an account for the limit to be raised to it
+  std::uint64_t last_celebrity_round = 64;  // a later rise would cost too many tours their weight
+  std::uint64_t chart_gap_percent = 10;     // a chart takes time in proportion to S, so the gaps between charts grow
   std::uint64_t stale_tour_ratio = 4;    // a tour from when the crawl was so much younger wastes most of what is known,
   std::uint64_t least_stale_round = 24;  // but the first tours need time to finish
 };
@@ -83,10 +98,17 @@ inline constexpr double prior_finished_tours = 0.5;       // keeps some weight i
 // A replicate also leaves out this much of a second part, which widens intervals by a seventh. They need it: tours
 // have heavy tails, and a crawl that lacks a long one both errs and looks precise.
 inline constexpr double second_part_left_out = 0.5;
+// Nobody knows what the tours that were cut off would still have found. One standard error is so many times what they
+// did find, since their lengths have a heavy tail.
+inline constexpr double doubt_of_unfinished_tours = 2;
 inline constexpr std::size_t least_tours_to_calibrate = 30;  // fewer cannot estimate the two slopes
 inline constexpr std::size_t most_refused_percent = 1;  // of lists: a hidden dead end keeps credit that it cannot give
 inline constexpr double calibration_ridge = 1e-6;       // lets calibration go on where one kind of frontier is absent
-inline constexpr std::size_t least_tours_for_size = 5;  // the size is a ratio over finished tours,
+// Tours have missed a region if the accounts seen since outnumber their estimate of all by so many standard errors.
+inline constexpr double refuting_errors = 3;
+inline constexpr double least_missed_share =
+    0.03;  // of the accounts: less is no region, only the tours' own small bias
+inline constexpr std::size_t least_tours_for_size = 5;      // the size is a ratio over finished tours,
 inline constexpr std::size_t least_meetings_for_size = 10;  // or over accounts that two walkers met; fewer are noise
 inline constexpr double least_effective_size = 10;  // below it a t interval covers too rarely, as for a rare share
 }  // namespace weighing
@@ -104,15 +126,22 @@ inline constexpr std::size_t confined_visits = 5000;  // so many visits to too f
 inline constexpr std::size_t least_blocks = 16;       // of a survey: one for each replicate
 inline constexpr double most_r_hat = 1.1;             // Gelman and Rubin's limit
 inline constexpr double least_effective_size = 50;
-inline constexpr double most_heaviest_share = 0.1;  // one visit with more of the weight decides the estimate
-// A few long tours cannot show how much a region that holds walkers for long amounts to. But where a visit tells much
-// more than an independent draw, tours are long only because the network is large.
-inline constexpr double long_tour = 10.5;
-inline constexpr double enough_long_tours = 100;
-inline constexpr double ample_effective_size = 2000, ample_effective_size_for_a_visit = 2;
+inline constexpr double most_heaviest_share = 0.1;       // one visit with more of the weight decides the estimate
+inline constexpr double least_tour_visits = 200;         // with fewer, a label's intervals hold in under 90% of runs
+inline constexpr double most_unfinished_for_size = 0.6;  // of those visits: beyond it the size is only a lower bound
+// A figure is unsettled if it is worth under `least_effective_size` draws although so many times more accounts carry
+// it.
+inline constexpr double clustered_design_effect = 4;
+// A network that hid one region for this share of the crawl may well be hiding another.
+inline constexpr double latest_region = 0.1;
+inline constexpr double most_share_out_of_reach = 0.02;  // above it the figures are `approximate`
+inline constexpr double unlisted_share_of_count = 0.1;   // of a celebrity's: deleted and blocked accounts, on no list
+inline constexpr std::uint32_t most_checked_degree = 4;  // a drawn account with more ties nearly always has an open one
 // A border between the starts' territories is a bottleneck if under this share of ties cross it,
 inline constexpr double most_share_across = 0.01;
-inline constexpr double least_meetings_within = 50;   // with enough ties on each side to tell,
+inline constexpr double least_meetings_within = 50;  // with enough ties on each side to tell,
+// Tours weigh a small region rightly by themselves, and in a large network many are shut in for a while.
+inline constexpr double least_share_of_a_region = 0.15;
 inline constexpr double enough_crossings = 30;        // and too few crossings to estimate the sides' shares
 inline constexpr double least_meetings_across = 100;  // so many ties across a border settle that it is none
 }  // namespace verdict
@@ -120,7 +149,10 @@ inline constexpr double least_meetings_across = 100;  // so many ties across a b
 // By how much a crawl that has not converged is advised to raise its budget: enough to pass with room to spare.
 namespace advice {
 inline constexpr double times_the_shortfall_in_length = 1.5, times_the_shortfall_in_information = 2;
-inline constexpr double for_disagreement = 4, for_few_tours = 3, for_a_heavy_visit = 3;
+// The balanced walk's mean followers has usually settled once its lists have so many slots, within these numbers of
+// visits.
+inline constexpr double settling_slots = 80'000, fewest_settling_visits = 400, most_settling_visits = 1600;
+inline constexpr double for_disagreement = 4, for_a_heavy_visit = 3;
 }  // namespace advice
 
 }  // namespace saunter::parameters

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sampling/diagnostics/reach.hpp"
 #include "sampling/survey/survey_weights.hpp"
 #include "sampling/walks/methods.hpp"
 #include "sampling/weights/reciprocity.hpp"
@@ -10,29 +11,38 @@
 #include "sampling/weights/visit_weights.hpp"
 
 namespace saunter {
-namespace {
-
-bool walks_tours(const Plan& plan) { return descriptor_of(plan.method).weighting == WalkDescriptor::Weighting::tours; }
-
-}  // namespace
-
 Sample weigh(const Plan& plan, const Trace& trace, GraphView& graph, Wanted wanted) {
   ReciprocityEstimator reciprocity;
-  WeighingRequest request{.variable = diagnostic_value, .with_size = wanted == Wanted::everything};
-  if (wanted == Wanted::everything && (descriptor_of(plan.method).follows_ties || is_survey(plan.method))) {
-    request.take_follows = [&](const Neighbours& list, const RowWeight& weight) { reciprocity.add(list, weight); };
+  ReachEstimator reach{graph};
+  const WalkDescriptor& method = descriptor_of(plan.method);
+  const bool wants_reciprocity = wanted == Wanted::everything && (method.follows_ties || is_survey(plan.method));
+  const bool has_reach = method.follows_ties && method.bias.empty();
+  const bool meets_celebrities = has_reach && plan.max_degree != no_degree_limit && graph.may_have_too_large();
+  WeighingRequest request{.variable = diagnostic_value, .with_size = wanted == Wanted::everything || meets_celebrities};
+  if (wants_reciprocity || meets_celebrities) {
+    request.take_follows = [&](const Neighbours& list, const RowWeight& weight) {
+      if (wants_reciprocity) reciprocity.add(list, weight);
+      if (meets_celebrities) reach.add(list, weight);
+    };
   }
   WeighedWalk walk = (is_survey(plan.method) ? weigh_survey
                       : walks_tours(plan)    ? weigh_tours
                                              : weigh_visits)(plan, trace, graph, request);
-  const Diagnosis diagnosis = diagnose(plan, gather_evidence(plan, trace, walk, graph));
-  Sample sample{std::move(walk.rows), diagnosis, walk.population_size, reciprocity.result()};
+  Evidence evidence = gather_evidence(plan, trace, walk, graph);
+  if (has_reach) evidence.out_of_reach = reach.result(trace, walk);
+  const Diagnosis diagnosis = diagnose(plan, evidence);
+  Sample sample{std::move(walk.rows),  diagnosis, walk.population_size, reciprocity.result(),
+                evidence.out_of_reach, evidence};
   if (auto& exact = sample.reciprocity; exact && trace.tours.is_census()) {
     exact = {exact->value, exact->value, exact->value, static_cast<double>(sample.rows.size())};
   }
-  for (std::optional<Estimate>* estimate : {&sample.population_size, &sample.reciprocity}) {
+  for (std::optional<Estimate>* estimate : {&sample.population_size, &sample.reciprocity, &sample.share_out_of_reach}) {
     if (*estimate && ((*estimate)->low || diagnosis.verdict != Verdict::converged))
       (*estimate)->verdict = diagnosis.verdict;
+  }
+  if (auto& size = sample.population_size; size && size->verdict == Verdict::converged &&
+                                           evidence.share_unfinished > parameters::verdict::most_unfinished_for_size) {
+    size->verdict = Verdict::not_converged;
   }
   if (auto& share = sample.reciprocity; share && share->verdict == Verdict::converged &&
                                         walk.share_of_follows_unseen > (*share->high - *share->low) / 2) {

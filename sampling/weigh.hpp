@@ -15,7 +15,9 @@ struct Sample {
   WeightedRows rows;  // all of them `counted`; the whole and each replicate sum to 1
   Diagnosis diagnosis;
   std::optional<Estimate> population_size;
-  std::optional<Estimate> reciprocity;  // the share of follows that are returned
+  std::optional<Estimate> reciprocity;         // the share of follows that are returned
+  std::optional<Estimate> share_out_of_reach;  // a lower bound
+  Evidence evidence;
 };
 
 enum class Wanted : std::uint8_t {

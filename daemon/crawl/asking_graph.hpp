@@ -24,6 +24,7 @@ class AskingGraph final : public GraphView {
   std::optional<std::vector<AccountKey>> entries(const RegisterBlock& block) override {
     return fetcher_.positions().entries(block);
   }
+  void set_max_degree(std::uint32_t max_degree) override { cached_.set_max_degree(max_degree); }
   void release() override { cached_.release(); }
 
   // Fetches what has been noted, and returns how many profiles and lists that was, repeats aside. Throws Halt.

@@ -42,6 +42,7 @@ Crawl::Crawl(CrawlFile& file, World& world, const Config& config, NetworkSetup s
       logbook_(file.db),
       fetcher_(file, logbook_, world, config, setup_, record_.plan, std::nullopt),
       loop_(fetcher_, [this] { attend(); }),
+      seeder_(fetcher_, loop_),
       shelf_(file.db),
       driver_(fetcher_, loop_, record_.plan, &shelf_),
       checkpoint_at_(world.now().steady) {
@@ -86,14 +87,26 @@ void Crawl::begin() {
     loop_.commit([this] { create_views(file_.db); });
   }
   fetcher_.set_phase("seeds");
-  driver_.start(Seeder(fetcher_, loop_).find_starts(record_.plan, setup_.seeds));
+  driver_.start(seeder_.find_starts(record_.plan, setup_.seeds));
+}
+
+void Crawl::take_round_with_new_budget() {
+  WalkSettings settings = config_.walk;
+  settings.method = record_.plan.method;
+  settings.walkers = record_.plan.walkers;
+  const Plan now = make_plan(settings, circumstances_of(record_, setup_, fetcher_.traits(), world_.now().wall));
+  driver_.widen(now, seeder_, setup_.seeds);
+  driver_.take_round();
+  if (!outgrows(now, record_.plan)) return;
+  record_.plan.celebrity_slots = now.celebrity_slots;
+  has_unsaved_plan_ = true;
 }
 
 void Crawl::walk() {
   if (!driver_.has_started()) begin();
   for (std::int64_t attended_at = 0;;) {
     if (fetcher_.budget().precision && driver_.rounds() >= next_review_) review_precision();
-    driver_.take_round();
+    std::exchange(has_new_budget_, false) ? take_round_with_new_budget() : driver_.take_round();
     if (driver_.rounds() == 1 || driver_.novelty().has_searched_cache() || checkpoint_is_due()) checkpoint();
     if (driver_.work() >= attended_at && driver_.work() < attended_at + work_between_attentions) continue;
     attended_at = driver_.work();
@@ -125,11 +138,19 @@ void Crawl::checkpoint() {
   // Until there is a visit the plan may still change, so nothing may rest on it.
   if (driver_.rounds() == 0 || (driver_.trace().visits.empty() && driver_.trace().survey.empty())) return;
   driver_.enter_hits();
+  // The walk's limits are saved with the walk, or a restart would take its rounds under other ones.
+  has_unsaved_plan_ |=
+      std::exchange(record_.plan.max_degree, fetcher_.graph().max_degree()) != fetcher_.graph().max_degree();
   loop_.commit([this] {
+    if (has_unsaved_plan_) {
+      write_crawl_record(file_.db, record_);
+      create_views(file_.db);
+    }
     append_trace(file_.db, driver_.trace());
     shelf_.write_unsaved();
     checkpoint_bytes_ = write_checkpoint(file_.db, [this](Archive& stored) { archive(stored); });
   });
+  has_unsaved_plan_ = false;
   shelf_.mark_saved();
   driver_.forget_visits();
   checkpoint_at_ = world_.now().steady;
@@ -182,7 +203,9 @@ void Crawl::reload(const Budget& budget, std::unique_ptr<Adapter> adapter) {
   fetcher_.set_adapter(std::move(adapter));
   fetcher_.set_budget(budget);
   record_.budget = budget;
-  logbook_.put_record(record_);
+  has_new_budget_ = true;
+  // A plan that has changed must wait for its checkpoint.
+  if (!has_unsaved_plan_) logbook_.put_record(record_);
 }
 
 CrawlStatus Crawl::end(State state, const std::string& reason) {

@@ -34,6 +34,7 @@ class Crawl {
 
  private:
   void begin();
+  void take_round_with_new_budget();
   [[noreturn]] void walk();
   void attend();
   void review_precision();
@@ -52,6 +53,7 @@ class Crawl {
   Logbook logbook_;
   Fetcher fetcher_;
   FetchLoop loop_;
+  Seeder seeder_;
   StoredShelf shelf_;
   WalkDriver driver_;
   std::int64_t next_review_ = 64;  // in rounds
@@ -62,6 +64,8 @@ class Crawl {
   std::optional<ProgressGauge> gauge_;
   std::optional<SteadyTime> status_at_;
   std::string status_reason_;
+  bool has_new_budget_ = true;
+  bool has_unsaved_plan_ = false;
   bool ending_ = false;
 };
 

@@ -83,14 +83,21 @@ std::uint64_t fresh_random_seed() {
 
 }  // namespace
 
+Circumstances circumstances_of(const CrawlRecord& record, const NetworkSetup& setup, const Traits& traits,
+                               WallTime now) {
+  Circumstances circumstances{.costs = setup.costs,
+                              .budget = record.budget,
+                              .seeds = setup.seeds.size(),
+                              .random_seed = record.plan.random_seed,
+                              .can_draw = traits.draws == Draws::by_default};
+  if (record.budget.until) circumstances.time_allowed = std::max(*record.budget.until - now, Duration{0});
+  return circumstances;
+}
+
 void plan_crawl(CrawlRecord& record, const Config& config, const NetworkSetup& setup, const Traits& traits,
                 WallTime now) {
-  Circumstances circumstances{.costs = setup.costs,
-                              .budget = config.budget,
-                              .seeds = setup.seeds.size(),
-                              .random_seed = record.plan.random_seed};
-  if (config.budget.until) circumstances.time_allowed = std::max(*config.budget.until - now, Duration{0});
-  record.plan = make_plan(config.walk, circumstances);
+  record.budget = config.budget;
+  record.plan = make_plan(config.walk, circumstances_of(record, setup, traits, now));
   record.plan.uniform_starts &= traits.draws != Draws::seeds_only;
   const NetworkInfo& network = network_named(config.network.api);
   record.population = descriptor_of(record.plan.method).follows_ties ? network.population : network.everyone;

@@ -6,6 +6,9 @@
 
 namespace saunter {
 
+Circumstances circumstances_of(const CrawlRecord& record, const NetworkSetup& setup, const Traits& traits,
+                               WallTime now);
+
 // Sets the plan, with the random seed that it has, and the sentence on the population.
 void plan_crawl(CrawlRecord& record, const Config& config, const NetworkSetup& setup, const Traits& traits,
                 WallTime now);

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "base/errors.hpp"
@@ -74,49 +75,39 @@ std::optional<AccountKey> Seeder::stand_in_for(AccountKey seed, const std::set<A
   return std::nullopt;
 }
 
-std::vector<AccountKey> Seeder::walkable_seeds(std::span<const Seed> seeds) {
-  const auto resolved = resolve_seeds(seeds);
+void Seeder::add_walkable(const Resolved& resolved, std::vector<AccountKey>& walkable) {
   const auto lacks_list = [&](const auto& seed) { return !graph_.neighbours(seed.first); };
   while (std::ranges::count_if(resolved, lacks_list) > 0) graph_.fetch_missing();
 
-  std::vector<AccountKey> walkable;
-  std::set<AccountKey> taken;
-  std::vector<std::string> problems;
-  bool withheld = false;
   for (const auto& [account, seed] : resolved) {
     const Neighbours lists = *graph_.neighbours(account);
     std::optional start = can_stand_on(lists) ? std::optional{account} : std::nullopt;
     if (lists.state == AccountState::too_large || lists.state == AccountState::truncated) {
-      start = stand_in_for(account, taken);
+      start = stand_in_for(account, {walkable.begin(), walkable.end()});
       if (start) log_info(fmt::format("{} is too large to list; its walker starts next to it", seed->shown));
     }
     if (start) {
-      walkable.push_back(*start);
-      taken.insert(*start);
+      if (std::ranges::count(walkable, *start) == 0) walkable.push_back(*start);
       continue;
     }
     const bool shows_none = lists.state == AccountState::hidden_lists;
-    withheld |= shows_none;
-    problems.push_back(fmt::format(
+    lists_withheld_ |= shows_none;
+    problems_.push_back(fmt::format(
         "{} {}", seed->shown,
         shows_none ? "counts follows but shows none: its lists are hidden, or this token may read only its own lists"
                    : seed_problem(lists.state)));
-    // The next run may have a better token.
-    fetcher_.drop_account(account);
+    to_ask_again_.push_back(account);
   }
-  loop_.commit();
-  if (withheld) throw NeedsPerson(seed_problems_text(problems));
-  if (!problems.empty()) throw UsageError(seed_problems_text(problems));
-  return walkable;
 }
 
-std::vector<std::pair<AccountKey, const Seed*>> Seeder::resolve_seeds(std::span<const Seed> seeds) {
-  std::vector<std::optional<AccountKey>> accounts(seeds.size());
+Seeder::Resolved Seeder::look_up(std::span<const Seed> seeds, std::span<const std::size_t> places) {
+  std::vector<std::optional<AccountKey>> accounts(places.size());
   while (true) {
     std::vector<std::pair<std::uint64_t, Reference>> unknown;
-    for (std::size_t place = 0; place < seeds.size(); ++place) {
-      if (!accounts[place]) accounts[place] = fetcher_.seed(place, seeds[place].reference);
-      if (!accounts[place]) unknown.emplace_back(place, seeds[place].reference);
+    for (std::size_t index = 0; index < places.size(); ++index) {
+      const std::size_t place = places[index];
+      if (!accounts[index]) accounts[index] = fetcher_.seed(place, seeds[place].reference);
+      if (!accounts[index]) unknown.emplace_back(place, seeds[place].reference);
     }
     if (unknown.empty()) break;
     loop_.fetch({need_seeds(std::move(unknown))});
@@ -124,34 +115,51 @@ std::vector<std::pair<AccountKey, const Seed*>> Seeder::resolve_seeds(std::span<
   const auto lacks_profile = [&](auto account) { return account != no_account && !graph_.profile(*account); };
   while (std::ranges::count_if(accounts, lacks_profile) > 0) graph_.fetch_missing();
 
-  std::vector<std::pair<AccountKey, const Seed*>> resolved;
+  Resolved resolved;
   std::set<AccountKey> seen;
-  std::vector<std::string> problems;
-  std::optional<AccountKey> uncounted;
-  for (std::size_t place = 0; place < seeds.size(); ++place) {
-    const AccountKey account = *accounts[place];
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    const AccountKey account = *accounts[index];
+    const Seed& seed = seeds[places[index]];
     const AccountState state = account == no_account ? AccountState::missing : graph_.profile(account)->state;
-    if (account != no_account) check_seed_row(seeds[place], fetcher_.account(account).handle);
+    if (account != no_account) check_seed_row(seed, fetcher_.account(account).handle);
     if (state != AccountState::ok && state != AccountState::too_large) {
-      problems.push_back(fmt::format("{} {}", seeds[place].shown, seed_problem(state)));
-      if (state == AccountState::hidden_lists && !graph_.profile(account)->counted) uncounted = account;
+      problems_.push_back(fmt::format("{} {}", seed.shown, seed_problem(state)));
+      if (state == AccountState::hidden_lists && !graph_.profile(account)->counted) uncounted_ = account;
     } else if (graph_.profile(account)->degree == 0) {
-      problems.push_back(seeds[place].shown + " has no followers and follows nobody, or hides them");
+      problems_.push_back(seed.shown + " has no followers and follows nobody, or hides them");
     } else if (seen.insert(account).second) {
-      resolved.emplace_back(account, &seeds[place]);
+      resolved.emplace_back(account, &seed);
     }
-    // The next run may find it changed, or have a better token.
     const bool is_gone = state >= AccountState::suspended && state <= AccountState::missing;
-    if (!is_gone && !seen.contains(account)) fetcher_.drop_account(account);
+    if (!is_gone && !seen.contains(account)) to_ask_again_.push_back(account);
   }
+  return resolved;
+}
+
+void Seeder::report_problems(bool has_good_seeds) {
+  if (has_good_seeds) {
+    for (const std::string& problem : std::exchange(problems_, {})) {
+      if (reported_.insert(problem).second) log_warning(problem + "; going on with the other seeds");
+    }
+    return;
+  }
+  for (const AccountKey account : to_ask_again_) fetcher_.drop_account(account);
   loop_.commit();
   // Where counts are withheld the token is the likelier cause, and a list's refusal says so.
-  if (uncounted) {
-    first_entries(*uncounted, Direction::followers);
-    fetcher_.drop_account(*uncounted);
+  if (uncounted_) {
+    first_entries(*uncounted_, Direction::followers);
+    fetcher_.drop_account(*uncounted_);
     loop_.commit();
   }
-  if (!problems.empty()) throw UsageError(seed_problems_text(problems));
+  if (lists_withheld_) throw NeedsPerson(seed_problems_text(problems_));
+  throw UsageError(seed_problems_text(problems_));
+}
+
+Seeder::Resolved Seeder::resolve_seeds(std::span<const Seed> seeds) {
+  std::vector<std::size_t> places(seeds.size());
+  std::iota(places.begin(), places.end(), 0);
+  Resolved resolved = look_up(seeds, places);
+  report_problems(!resolved.empty());
   return resolved;
 }
 
@@ -182,8 +190,24 @@ void Seeder::prove_lists_readable(AccountKey account) {
 
 std::vector<AccountKey> Seeder::find_starts(const Plan& plan, std::span<const Seed> seeds) {
   if (!descriptor_of(plan.method).follows_ties) return {};
-  const auto walkable = walkable_seeds(seeds.first(std::min<std::size_t>(seeds.size(), plan.walkers)));
+  const auto order = order_of_seeds({.walkers = plan.walkers, .random_seed = plan.random_seed}, seeds.size());
+  std::vector<AccountKey> walkable;
+  for (std::span<const std::size_t> rest = order; !rest.empty() && walkable.size() < plan.walkers;) {
+    const std::size_t count = std::min(rest.size(), plan.walkers - walkable.size());
+    add_walkable(look_up(seeds, rest.first(count)), walkable);
+    rest = rest.subspan(count);
+  }
+  report_problems(seeds.empty() || !walkable.empty());
   return graph_.insist([&] { return choose_starts(plan, walkable, graph_); });
+}
+
+std::vector<AccountKey> Seeder::open_seeds(const Plan& plan, std::span<const Seed> seeds) {
+  std::vector<AccountKey> open;
+  for (const auto& [account, seed] : look_up(seeds, order_of_seeds(plan, seeds.size()))) {
+    if (graph_.profile(account)->state == AccountState::ok) open.push_back(account);
+  }
+  report_problems(true);
+  return open;
 }
 
 }  // namespace saunter

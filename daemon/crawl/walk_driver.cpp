@@ -1,5 +1,10 @@
 #include "daemon/crawl/walk_driver.hpp"
 
+#include <fmt/core.h>
+
+#include "base/errors.hpp"
+#include "daemon/io/log.hpp"
+#include "sampling/walks/check_draws.hpp"
 #include "sampling/walks/methods.hpp"
 
 namespace saunter {
@@ -18,6 +23,24 @@ void WalkDriver::start(std::vector<AccountKey> starts) {
   round_.resize(plan_.walkers);
   trace_ = {plan_.walkers};
   walk_ = make_walk(plan_, starts_, shelf_);
+}
+
+void WalkDriver::widen(const Plan& plan, Seeder& seeder, std::span<const Seed> seeds) {
+  if (!walks_tours(plan)) return;
+  fetcher_.set_phase(phase_.empty() ? "seeds" : phase_);
+  const auto further = seeds.size() > plan.walkers ? seeder.open_seeds(plan, seeds) : std::vector<AccountKey>{};
+  if (walk_->offer(plan, further)) exhaustion_.clear();
+  // A walk does without the check where draws are refused, or find nobody.
+  try {
+    if (phase_.empty()) fetcher_.set_phase("reach");
+    trace_.check_draws = graph_.insist([&] { return take_check_draws(plan, graph_); });
+  } catch (const Halt& halt) {
+    if (!halt.is_closed_register) throw;
+    fetcher_.lift_halt();
+  } catch (const UsageError& error) {
+    log_info(fmt::format("the walk's reach cannot be checked: {}", error.what()));
+  }
+  fetcher_.draws().want_no_more();
 }
 
 void WalkDriver::take_round() {

@@ -6,6 +6,7 @@
 
 #include "daemon/crawl/asking_graph.hpp"
 #include "daemon/crawl/novelty.hpp"
+#include "daemon/crawl/seeding.hpp"
 #include "sampling/walks/walk.hpp"
 
 namespace saunter {
@@ -18,6 +19,10 @@ class WalkDriver {
 
   void start(std::vector<AccountKey> starts);
   bool has_started() const { return walk_ != nullptr; }
+  // Lets the balanced walk use what the budget now allows: more seeds, a higher limit on degrees, and draws that check
+  // its reach. `plan` is made anew from that budget. Throws Halt.
+  void widen(const Plan& plan, Seeder& seeder, std::span<const Seed> seeds);
+
   // Takes one round or prepares for it, or ends the crawl. Throws Halt.
   void take_round();
 

@@ -19,6 +19,7 @@ class DrawSequence {
       : graph_(graph), positions_(positions), seed_(seed) {}
 
   std::optional<AccountKey> at(std::uint64_t number);
+  void want_no_more() { wanted_ = 0; }
   DrawTally tally() const { return {size_, attempts_, drawn_.size()}; }
 
   // For the numbers asked for since the last call: notes the positions to try, and returns the profiles to look up.

@@ -51,6 +51,7 @@ class Fetcher {
   const Spending& spent() const { return logbook_.spent(); }
   // Before anything is drawn. It lifts a halt.
   void follow(const Plan& plan);
+  void lift_halt() { scheduler_.start_over(); }
   void set_adapter(std::unique_ptr<Adapter> adapter) { state_.adapter = std::move(adapter); }
   void exclude(const NetworkSetup& setup) { state_.cache.exclude(setup.excluded_ids, setup.excluded_handles); }
   void set_budget(const Budget& budget) { state_.ledger.budget = budget; }

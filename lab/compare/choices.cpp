@@ -98,7 +98,9 @@ void set_api(const std::string& api, Study& study) {
   AdapterSettings settings{.url = network.default_url.empty() ? "https://example.invalid" : ""};
   if (network.needs_token || network.api == "github") settings.token = "unused";
   study.api = network.api;
-  study.costs = network.make(settings)->traits().costs;
+  const Traits traits = network.make(settings)->traits();
+  study.costs = traits.costs;
+  study.can_draw = traits.draws == Draws::by_default;
 }
 
 std::string short_graph_name(const std::string& graph) {

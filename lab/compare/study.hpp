@@ -28,6 +28,7 @@ struct Study {
   std::string graph;  // its name, as shown
   std::string api;
   CostModel costs;
+  bool can_draw = false;
   Budget budget;
   std::vector<Contender> contenders;
   std::string swept_parameter;

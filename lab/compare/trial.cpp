@@ -72,7 +72,8 @@ Trials::Trials(const Study& study, const Contender& contender, const Truth& trut
   if (study.seeds != Seeds::uniform) {
     seed_count_ = study.seed_count.value_or(contender.settings.walkers.value_or(Plan{}.walkers));
   }
-  plan_ = make_plan(contender.settings, {.costs = study.costs, .budget = study.budget, .seeds = seed_count_});
+  plan_ = make_plan(contender.settings,
+                    {.costs = study.costs, .budget = study.budget, .seeds = seed_count_, .can_draw = study.can_draw});
   if (reads_register(plan_) && study.costs.register_costs.kind == RegisterCosts::Kind::logged)
     log_ = sign_up_log(truth.served.graph(), 1);
   if (seed_count_ == 0) return;
@@ -104,7 +105,7 @@ std::vector<Measurement> Trials::run(std::size_t number) const {
   MemoryGraph graph{truth_.served,
                     {study_.costs, plan.max_degree, plan.random_seed, true, log_, plan.draws_from_register}};
   const auto walk = start_in_memory(plan, seeds_for(plan), graph);
-  const MemoryCrawl crawl = crawl_in_memory(*walk, plan.walkers, graph, study_.budget);
+  const MemoryCrawl crawl = crawl_in_memory(*walk, plan, graph, study_.budget);
   if (crawl.trace.visits.empty()) return {};
 
   Observer observer{study_, truth_, plan, *walk, crawl, graph};

@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "results/estimates/expression.hpp"
+#include "results/render/budget_text.hpp"
 #include "results/render/document.hpp"
 #include "sampling/weights/estimators.hpp"
 
@@ -107,6 +108,23 @@ class ExpressionTally {
   bool is_share_;  // every value is 1 or 0, and the expression is not a bare number
 };
 
+// For figures that are unsettled although the crawl has converged.
+void advise_on_figures(const CrawlReader& crawl, EstimateResult& result) {
+  Diagnosis& diagnosis = result.weighing.diagnosis;
+  const auto is_settled = [](const EstimateRow& row) { return row.estimate.verdict == Verdict::converged; };
+  if (diagnosis.verdict != Verdict::converged) return;
+  if (!result.weighing.is_census) diagnosis.advice.clear();  // it is about other figures
+  if (std::ranges::all_of(result.rows, is_settled)) return;
+  const FrameDescriptor& frame = descriptor_of(result.frame);
+  diagnosis.advice.push_back(
+      fmt::format("The crawl has converged, but an estimate marked otherwise rests on too few accounts, or on too few "
+                  "clusters of them: {}.",
+                  frame.how_to_grow));
+  double growth = 0;
+  for (const EstimateRow& row : result.rows) growth = std::max(growth, growth_to_settle(row.estimate));
+  if (growth > 0 && !frame.is_follow_up()) diagnosis.advice.push_back(advice_on_budget(crawl, growth));
+}
+
 Frame frame_of_request(const CrawlReader& crawl, const EstimateRequest& request) {
   Frame frame = frame_of_expression(crawl, request.expression, ExpressionUse::value);
   if (request.by) frame = std::max(frame, frame_of_expression(crawl, *request.by, ExpressionUse::group));
@@ -139,6 +157,7 @@ EstimateResult estimate_from(const std::filesystem::path& database, const Estima
   }
 
   if (const auto note = descriptor_of(result.frame).note; !note.empty()) result.notes.emplace_back(note);
+  advise_on_figures(crawl, result);
   result.notes.push_back(age_of_weights(crawl.db, result.weighing, result.frame));
   return result;
 }

@@ -40,17 +40,6 @@ void add_estimate_json(nlohmann::ordered_json& object, const Estimate& estimate)
   object["verdict"] = name_of(estimate.verdict);
 }
 
-std::vector<std::string> advice_for(const EstimateResult& result) {
-  std::vector<std::string> advice = result.weighing.diagnosis.advice;
-  const auto falls_short = [](const EstimateRow& row) { return row.estimate.verdict != Verdict::converged; };
-  if (result.weighing.diagnosis.verdict == Verdict::converged && std::ranges::any_of(result.rows, falls_short)) {
-    advice.push_back(
-        fmt::format("The crawl has converged, but an estimate marked otherwise rests on too few accounts: {}.",
-                    descriptor_of(result.frame).how_to_grow));
-  }
-  return advice;
-}
-
 }  // namespace
 
 std::string percent_text(double share) {
@@ -88,14 +77,14 @@ std::string estimate_text(const EstimateRequest& request, const EstimateResult& 
     cells.insert(cells.end(), {count_text(row.accounts), count_text(row.nulls)});
   }
   std::string text = plain_text(table) + "\n";
-  for (const std::string& line : advice_for(result)) text += printable(line) + "\n";
+  for (const std::string& line : result.weighing.diagnosis.advice) text += printable(line) + "\n";
   for (const std::string& line : result.notes) text += line + "\n";
   return text;
 }
 
 std::string estimate_json(const EstimateRequest& request, const EstimateResult& result) {
   auto rows = nlohmann::ordered_json::array();
-  const std::vector<std::string> advice = advice_for(result);
+  const std::vector<std::string> advice = result.weighing.diagnosis.advice;
   for (const EstimateRow& row : result.rows) {
     nlohmann::ordered_json& object = rows.emplace_back();
     if (request.by) object["group"] = group_json(row.group);

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "results/estimates/refresh.hpp"
+#include "results/render/budget_text.hpp"
 #include "sampling/weights/estimators.hpp"
 #include "storage/findings/crawl_facts.hpp"
 
@@ -107,6 +108,13 @@ void add_standard_estimates(const CrawlReader& crawl, Findings& findings) {
   });
 
   const CrawlQuality quality = quality_of(sample);
+  Diagnosis& diagnosis = findings.sample.diagnosis;
+  if (diagnosis.verdict == Verdict::converged) {
+    diagnosis.growth = growth_to_settle(followers.mean.result(quality));
+    if (diagnosis.growth > 0) diagnosis.advice.emplace_back("Mean followers has not settled yet.");
+  }
+  if (diagnosis.growth > 0) diagnosis.advice.push_back(advice_on_budget(crawl, diagnosis.growth));
+
   auto& rows = findings.estimates;
   const auto add_counts = [&](const std::string& name, const CountTally& tally) {
     rows.push_back({"mean_" + name, tally.mean.result(quality)});
@@ -122,6 +130,7 @@ void add_standard_estimates(const CrawlReader& crawl, Findings& findings) {
   add_counts("posts", posts);
   if (sample.reciprocity) rows.push_back({"reciprocity", *sample.reciprocity});
   if (sample.population_size) rows.push_back({"population_size", *sample.population_size});
+  if (sample.share_out_of_reach) rows.push_back({"share_out_of_reach", *sample.share_out_of_reach});
   rows.push_back({"share_verified", verified.share(quality)});
   rows.push_back({"share_protected", is_protected.share(quality)});
   rows.push_back({"share_not_visitable", is_closed.share(quality)});

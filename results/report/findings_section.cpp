@@ -29,10 +29,10 @@ Callout verdict_callout(const ReportSource& source) {
   } else if (diagnosis.verdict == Verdict::converged) {
     callout = {
         Callout::Tone::good,
-        "Converged: the walkers agree, and the intervals can be relied on.",
+        "Converged: the intervals can be relied on, except where a figure is marked.",
         {"No check can see a part of the network that no walker has entered, so the seeds should be spread out."}};
   } else if (diagnosis.verdict == Verdict::approximate) {
-    callout = {Callout::Tone::caution, "Approximate: this walk has a bias that the intervals do not include."};
+    callout = {Callout::Tone::caution, "Approximate: these figures have a bias that the intervals do not include."};
   }
   callout.lines.insert(callout.lines.begin(), diagnosis.advice.begin(), diagnosis.advice.end());
   return callout;
@@ -45,6 +45,7 @@ std::string statistic_title(std::string name) {
     return fmt::format("Share with {} \"{}\"", name.substr(6, equals - 6), name.substr(equals + 1));
   if (name == "reciprocity") return "Follows that are returned";
   if (name == "top_1_percent_follower_share") return "The top 1%'s share of followers";
+  if (name == "share_out_of_reach") return "Share of the network out of reach, at least";
   if (name == "gini_followers") return "Gini coefficient of followers";
   if (const std::size_t middle = name.find(at_least); middle != std::string::npos) {
     const auto least = static_cast<std::int64_t>(parse_whole(name.substr(middle + at_least.size())).value_or(0));

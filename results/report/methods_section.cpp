@@ -32,7 +32,15 @@ std::string collection_paragraph(const ReportSource& source) {
   text += fmt::format(" This took {} requests, which returned {} account records", count_text(spent.requests),
                       count_text(spent.records));
   if (spent.money.micros > 0) text += " and cost " + money_text(spent.money);
-  std::string population = record.population;
+  if (const auto earlier = read_earlier_crawls(source.crawl.db)) {
+    text += ". We also used the replies of earlier crawling";
+    if (earlier->began_at)
+      text += fmt::format(" between {} and {}", iso_text(*earlier->began_at), iso_text(*earlier->ended_at));
+    text += earlier->requests > 0 ? fmt::format(", which took {} requests", count_text(earlier->requests))
+                                  : ", whose dates and costs are not included here";
+    if (earlier->micros > 0) text += " and cost " + money_text({earlier->micros});
+  }
+  std::string population = source.population();
   if (population.starts_with("The ")) population.front() = 't';
   return text + (population.empty() ? "." : ". The population is " + population);
 }
@@ -50,6 +58,34 @@ std::string survey_sentences(const Plan& plan, const Trace& trace) {
       count_text(std::ssize(trace.survey.accounts) - found), count_text(found), plan.survey.finds_needed);
 }
 
+// The seeds that were used: those that walkers started from, and those that the balanced walk has read since.
+std::vector<std::string> used_seeds(const ReportSource& source, std::size_t visits) {
+  RowIndex visited;
+  for (const Visit& visit : std::span{source.trace.visits}.first(visits)) visited.insert(visit.account);
+  std::vector<std::string> names;
+  for (NamedSeed& seed : read_seeds(source.crawl.db)) {
+    if (visited.contains(seed.account)) names.push_back(std::move(seed.name));
+  }
+  return names;
+}
+
+std::vector<std::string> used_seeds(const ReportSource& source) {
+  return used_seeds(source, walks_tours(source.plan()) ? source.trace.visits.size() : source.trace.walkers);
+}
+
+std::string starts_text(const ReportSource& source) {
+  if (source.plan().uniform_starts) return "an account drawn at random";
+  if (read_seeds(source.crawl.db).empty()) return "an account drawn from the server's directory";
+  RowIndex starts;
+  for (const Visit& visit : std::span{source.trace.visits}.first(source.trace.walkers)) starts.insert(visit.account);
+  const std::size_t seeds = used_seeds(source, source.trace.walkers).size();
+  std::string text = starts.size() == 1 ? "one seed account" : fmt::format("one of {} seed accounts", starts.size());
+  if (seeds < starts.size())
+    text += fmt::format(" ({} of them a neighbour in place of a seed too large to list)", starts.size() - seeds);
+  const std::size_t further = used_seeds(source).size() - seeds;
+  return further > 0 ? text + fmt::format(", and the walk also visited {} further seeds", further) : text;
+}
+
 std::string walk_paragraph(const ReportSource& source) {
   const Plan& plan = source.plan();
   const WalkDescriptor& walk = descriptor_of(plan.method);
@@ -60,12 +96,8 @@ std::string walk_paragraph(const ReportSource& source) {
   if (!walk.follows_ties) return text + fmt::format(" We made {} draws.", count_text(std::ssize(source.trace.visits)));
   if (reduces_costs(plan.method, plan.tuning))
     text += " Degrees not yet known were replaced by the mean from a first phase of plain MHRW.";
-  const std::int64_t seeds = std::ssize(read_seed_names(source.crawl.db));
   text += fmt::format(" Each of {} walkers took {} steps, with follows usable in either direction, starting from {}",
-                      plan.walkers, count_text(steps),
-                      plan.uniform_starts ? "an account drawn uniformly at random"
-                      : seeds == 1        ? "one seed account"
-                                          : fmt::format("one of {} seed accounts", count_text(seeds)));
+                      plan.walkers, count_text(steps), starts_text(source));
   text += plan.burn_in > 0
               ? fmt::format("; the first {:g}% of the steps were discarded as burn-in.", 100 * plan.burn_in)
               : ".";
@@ -96,6 +128,13 @@ std::string inference_paragraph(const ReportSource& source) {
         "Graubard's.",
         replicates, replicates - 1);
   }
+  if (const auto missed = source.estimate("share_out_of_reach");
+      missed && missed->low > parameters::verdict::most_share_out_of_reach) {
+    text += fmt::format(
+        " At least {:.0f}% of the network's accounts were out of the walk's reach, and the estimates do not describe "
+        "them.",
+        100 * *missed->low);
+  }
   return fmt::format("{} {}", text, verdicts[static_cast<std::size_t>(source.weighing.diagnosis.verdict)]);
 }
 
@@ -117,7 +156,7 @@ std::string settings_list(const Plan& plan) {
 
 std::string seed_list(const ReportSource& source) {
   constexpr std::int64_t most_named = 50;
-  std::vector<std::string> names = read_seed_names(source.crawl.db);
+  std::vector<std::string> names = used_seeds(source);
   const std::int64_t others = std::ssize(names) - most_named;
   if (others > 0) names.resize(most_named);
   return fmt::format("{}{}", fmt::join(names, ", "), others > 0 ? fmt::format(" and {} more", count_text(others)) : "");
@@ -140,7 +179,7 @@ void add_methods(const ReportSource& source, Blocks& blocks) {
       fmt::format("Settings: {}. Budget: {}.", settings_list(record.plan), budget_text(record.budget, ", or "));
   if (!record.fields.empty()) settings += fmt::format(" Stored fields: {}.", fmt::join(record.fields, ", "));
   if (!record.url.empty()) settings += fmt::format(" Server: {}.", record.url);
-  if (!record.plan.uniform_starts && descriptor_of(record.plan.method).follows_ties)
+  if (!record.plan.uniform_starts && descriptor_of(record.plan.method).follows_ties && !used_seeds(source).empty())
     settings += fmt::format(" Seeds: {}.", seed_list(source));
   add_quotation(settings);
   add_quotation(std::string{descriptor_of(record.plan.method).citation.reference});

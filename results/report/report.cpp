@@ -23,7 +23,7 @@ Document report_document(const std::filesystem::path& database, bool with_figure
   Document document{.title = fmt::format("{}: a sample of {}{}", database.stem().string(), record.api,
                                          record.simulated ? " (simulated)" : "")};
   document.blocks.emplace_back(
-      Paragraph{record.population + " " + progress_sentence(source, database), Paragraph::Style::note});
+      Paragraph{source.population() + " " + progress_sentence(source, database), Paragraph::Style::note});
   for (const auto add :
        {add_findings, add_walk, add_spending, add_left_out, add_subgraph, add_attributes, add_methods}) {
     add(source, document.blocks);

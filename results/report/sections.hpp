@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "results/render/document.hpp"
+#include "sampling/walks/methods.hpp"
 #include "sampling/walks/trace.hpp"
 #include "storage/findings/crawl_facts.hpp"
 #include "storage/findings/findings.hpp"
@@ -24,6 +25,12 @@ struct ReportSource {
 
   // In one phase, or in all.
   Spending spent(std::optional<std::string_view> phase = {}) const;
+  // 0.2.0 stored the sentence of a walk for `uniform` too.
+  std::string population() const {
+    const bool is_of_a_walk = crawl.record.population.find("connected to the seeds") != std::string::npos;
+    return is_of_a_walk && !descriptor_of(plan().method).follows_ties ? "The accounts that uniform draws can find."
+                                                                      : crawl.record.population;
+  }
   const Plan& plan() const { return crawl.record.plan; }
   std::optional<Estimate> estimate(std::string_view statistic) const { return find_estimate(estimates, statistic); }
 };

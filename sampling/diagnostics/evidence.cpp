@@ -21,11 +21,15 @@ double effective_size(const WeightedRows& rows, GraphView& graph) {
   return mean.result(Verdict::converged).ess;
 }
 
-bool rests_on_few_tours(const Evidence& evidence) {
-  using namespace parameters::verdict;
-  return evidence.tour_length > long_tour && evidence.tour_visits < enough_long_tours * evidence.tour_length &&
-         evidence.effective_size <
-             std::min(ample_effective_size_for_a_visit * evidence.tour_visits, ample_effective_size);
+void note_degrees(const Trace& trace, const WeightedRows& rows, GraphView& graph, Evidence& evidence) {
+  const auto degree = [&](AccountKey account) { return graph.profile(account).value_or(Profile{}).degree; };
+  double logs = 0;
+  double visited = 0;
+  for (const AccountKey account : rows.accounts) logs += diagnostic_value(account, degree(account));
+  for (const Visit& visit : trace.visits) visited += degree(visit.account);
+  if (visited == 0 || rows.size() == 0) return;
+  evidence.degree_seen = std::exp(logs / static_cast<double>(rows.size()));
+  evidence.degree_visited = visited / static_cast<double>(trace.visits.size());
 }
 
 }  // namespace
@@ -45,13 +49,11 @@ Evidence gather_evidence(const Plan& plan, const Trace& trace, const WeighedWalk
     evidence.effective_size = effective_size(walk.rows, graph);
     evidence.heaviest_share = walk.heaviest_slots;
   }
-  double squared_lengths = 0;
-  for (const double length : walk.tour_lengths) {
-    evidence.tour_visits += length;
-    squared_lengths += length * length;
-  }
-  evidence.tour_length = squared_lengths / std::max(evidence.tour_visits, 1.0);
-
+  evidence.tour_visits = static_cast<double>(walk.tour_visits);
+  if (walks_tours(plan) && shortfall_in_length(plan, evidence) > 1) note_degrees(trace, walk.rows, graph, evidence);
+  evidence.last_region_at = static_cast<double>(walk.visits_to_last_region) /
+                            static_cast<double>(std::max<std::size_t>(trace.visits.size(), 1));
+  evidence.share_unfinished = static_cast<double>(walk.unfinished_visits) / std::max(evidence.tour_visits, 1.0);
   const auto terms = std::span{walk.terms}.subspan(walk.first_term);
   double weight = 0;
   double weighted_value = 0;
@@ -63,8 +65,11 @@ Evidence gather_evidence(const Plan& plan, const Trace& trace, const WeighedWalk
   }
   if (weight <= 0) return evidence;
   evidence.heaviest_share = heaviest / weight;
-  evidence.split_r_hat = split_r_hat(terms, trace.walkers, weighted_value / weight);
-  evidence.effective_size = effective_size(walk.rows, graph);
+  // Tours are independent, so each figure's own replicates show how far they agree.
+  if (!walks_tours(plan)) {
+    evidence.split_r_hat = split_r_hat(terms, trace.walkers, weighted_value / weight);
+    evidence.effective_size = effective_size(walk.rows, graph);
+  }
   evidence.has_bottleneck = descriptor_of(plan.method).follows_ties && has_bottleneck(trace, graph);
   return evidence;
 }
@@ -74,9 +79,18 @@ double shortfall_in_length(const Plan& plan, const Evidence& evidence) {
   const auto shortfall = [](std::size_t least, std::size_t found) {
     return static_cast<double>(least) / std::max(static_cast<double>(found), 1.0);
   };
-  return std::max({shortfall(descriptor_of(plan.method).follows_ties ? least_rounds : 1, evidence.rounds),
-                   shortfall(least_visited, evidence.visited),
-                   is_survey(plan.method) ? shortfall(least_blocks, evidence.blocks) : 0});
+  if (is_survey(plan.method))
+    return std::max(shortfall(least_visited, evidence.visited), shortfall(least_blocks, evidence.blocks));
+  if (!walks_tours(plan)) {
+    return std::max(shortfall(descriptor_of(plan.method).follows_ties ? least_rounds : 1, evidence.rounds),
+                    shortfall(least_visited, evidence.visited));
+  }
+  // Scouting does not count, except in a crawl that has hardly anything else.
+  const auto visits = static_cast<double>(std::max<std::size_t>(evidence.rounds, 1) * plan.walkers);
+  const auto scouting = static_cast<double>((plan.scouting_steps + 1) * plan.walkers);
+  const double lacking = least_tour_visits - std::min(evidence.tour_visits, visits - scouting);
+  return std::max(1 + lacking / visits,
+                  shortfall(least_visited, std::max<std::size_t>(evidence.visited, plan.walkers)));
 }
 
 std::vector<Sign> signs_of_trouble(const Plan& plan, const Evidence& evidence) {
@@ -86,15 +100,15 @@ std::vector<Sign> signs_of_trouble(const Plan& plan, const Evidence& evidence) {
   if (evidence.has_bottleneck) signs.push_back(Sign::bottleneck);
   if (evidence.is_census) {
     if (evidence.accounts < least_population && !is_survey(plan.method)) signs.push_back(Sign::island);
+  } else if (evidence.last_region_at > latest_region) {
+    signs.push_back(Sign::late_region);
   } else if (shortfall_in_length(plan, evidence) > 1 || !evidence.has_intervals) {
-    signs.push_back(evidence.rounds * plan.walkers > confined_visits && !is_survey(plan.method) ? Sign::confined
-                                                                                                : Sign::too_short);
+    const bool is_confined = evidence.visited < least_visited && evidence.rounds * plan.walkers > confined_visits;
+    signs.push_back(is_confined && !is_survey(plan.method) ? Sign::confined : Sign::too_short);
   } else if (descriptor_of(plan.method).follows_ties && evidence.split_r_hat > most_r_hat) {
     signs.push_back(Sign::walkers_disagree);
-  } else if (evidence.effective_size < least_effective_size) {
+  } else if (!walks_tours(plan) && evidence.effective_size < least_effective_size) {
     signs.push_back(Sign::little_information);
-  } else if (rests_on_few_tours(evidence)) {
-    signs.push_back(Sign::few_long_tours);
   } else if (evidence.heaviest_share > most_heaviest_share) {
     signs.push_back(Sign::heavy_visit);
   }

@@ -17,10 +17,16 @@ struct Evidence {
   bool has_intervals = false;
   bool has_bottleneck = false;
   bool has_cut_lists = false;
-  double split_r_hat = 0;     // how much more the halves of the walkers' paths differ than their visits suggest
-  double effective_size = 0;  // in independent uniform draws
-  double tour_visits = 0;     // the balanced walk's visits that count
-  double tour_length = 0;     // of the tour that such a visit is part of, on average
+  double split_r_hat = 0;       // how much more the halves of the walkers' paths differ than their visits suggest
+  double effective_size = 0;    // in independent uniform draws
+  double tour_visits = 0;       // the balanced walk's visits that count
+  double share_unfinished = 0;  // of those visits, in tours that were cut off
+  double last_region_at = 0;    // the share of all visits that it took to enter a region that tours had missed
+  std::optional<Estimate> out_of_reach;
+  // Of a balanced walk that is too short: the geometric mean degree of the accounts seen, which is about what its later
+  // visits will have, and the mean of its visits so far.
+  double degree_seen = parameters::planning::typical_degree;
+  double degree_visited = parameters::planning::typical_degree;
   double heaviest_share = 0;  // of the weight, that one visit carries
 };
 
@@ -34,10 +40,10 @@ enum class Sign : std::uint8_t {
   island,
   bottleneck,
   confined,
+  late_region,
   too_short,
   walkers_disagree,
   little_information,
-  few_long_tours,
   heavy_visit
 };
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/invariant.hpp"
 #include "sampling/graph/account.hpp"
 
 namespace saunter {
@@ -41,8 +42,8 @@ struct DrawTally {
 };
 
 // The network as far as it is known. Asking for something unknown answers "not yet" and is what gets it fetched, and
-// paid for. An answer, once given, never changes, with one exception: `saunter forget` turns an account into a dead
-// end between runs, even one that has been visited or that a walker stands on.
+// paid for. An answer, once given, never changes, with two exceptions: `set_max_degree`, and `saunter forget`, which
+// turns an account into a dead end between runs, even one that has been visited or that a walker stands on.
 class GraphView {
  public:
   virtual ~GraphView() = default;
@@ -62,6 +63,10 @@ class GraphView {
   // What stands at these positions, each once, in an order that does not depend on timing. Their profiles may be
   // unknown yet, and may show that they are no accounts.
   virtual std::optional<std::vector<AccountKey>> entries(const RegisterBlock& /*block*/) { return std::nullopt; }
+  // Accounts above it are `too_large`. A walk may raise it between rounds.
+  virtual void set_max_degree(std::uint32_t /*max_degree*/) { fail_invariant("a view that is walked has a limit"); }
+  virtual bool may_have_too_large() const { return true; }
+
   // Says that no slots handed out so far are still in use, so that their memory can be reused.
   virtual void release() {}
 };

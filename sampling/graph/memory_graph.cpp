@@ -36,6 +36,7 @@ ServedGraph::ServedGraph(const Graph& graph) : graph_(graph), accounts_(graph.si
     serve(Direction::following);
     const bool counted = is_member(graph.state(account));
     const auto degree = graph.stated(account, Direction::followers) + graph.stated(account, Direction::following);
+    largest_degree_ = std::max(largest_degree_, degree);
     accounts_[index] = {counted ? degree : 0, first,
                         slots - first,        followers,
                         counted ? 1U : 0U,    static_cast<std::uint32_t>(graph.state(account))};

@@ -25,6 +25,7 @@ class ServedGraph {
 
   const Graph& graph() const { return graph_; }
   std::size_t size() const { return accounts_.size(); }
+  std::uint32_t largest_degree() const { return largest_degree_; }
   Profile profile(AccountKey account) const {
     const Account& found = accounts_[index_of(account)];
     return {found.degree, static_cast<AccountState>(found.state), found.counted != 0};
@@ -49,6 +50,7 @@ class ServedGraph {
   LargeVector<Account> accounts_;
   LargeVector<AccountKey> listed_;  // empty if every account is listed: the graph's own slots then serve
   const AccountKey* slots_ = nullptr;
+  std::uint32_t largest_degree_ = 0;
 };
 
 struct MemoryRules {
@@ -84,6 +86,9 @@ class MemoryGraph final : public GraphView {
   DrawTally draw_tally() const override { return {positions_to_draw(), probes_, draws_.size()}; }
   std::optional<std::uint64_t> register_size() override;
   std::optional<std::vector<AccountKey>> entries(const RegisterBlock& block) override;
+
+  void set_max_degree(std::uint32_t max_degree) override { rules_.max_degree = max_degree; }
+  bool may_have_too_large() const override { return served_.largest_degree() > rules_.max_degree; }
 
   // Sends the look-ups since the last call in full batches, as the daemon does with those of one round.
   const Spending& settle();

@@ -256,6 +256,6 @@ class Survey final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_survey(WalkSetup setup) { return std::make_unique<Survey>(setup.plan); }
+std::unique_ptr<Walk> make_survey(const WalkSetup& setup) { return std::make_unique<Survey>(setup.plan); }
 
 }  // namespace saunter

@@ -5,14 +5,14 @@
 // For the descriptors. Everything else calls `make_walk`.
 namespace saunter {
 
-std::unique_ptr<Walk> make_balanced_walk(WalkSetup setup);
-std::unique_ptr<Walk> make_mhrw(WalkSetup setup);
-std::unique_ptr<Walk> make_fewer_stays_walk(WalkSetup setup);
-std::unique_ptr<Walk> make_usde(WalkSetup setup);
-std::unique_ptr<Walk> make_srw(WalkSetup setup);
-std::unique_ptr<Walk> make_nbrw(WalkSetup setup);
-std::unique_ptr<Walk> make_bfs(WalkSetup setup);
-std::unique_ptr<Walk> make_uniform(WalkSetup setup);
-std::unique_ptr<Walk> make_survey(WalkSetup setup);
+std::unique_ptr<Walk> make_balanced_walk(const WalkSetup& setup);
+std::unique_ptr<Walk> make_mhrw(const WalkSetup& setup);
+std::unique_ptr<Walk> make_fewer_stays_walk(const WalkSetup& setup);
+std::unique_ptr<Walk> make_usde(const WalkSetup& setup);
+std::unique_ptr<Walk> make_srw(const WalkSetup& setup);
+std::unique_ptr<Walk> make_nbrw(const WalkSetup& setup);
+std::unique_ptr<Walk> make_bfs(const WalkSetup& setup);
+std::unique_ptr<Walk> make_uniform(const WalkSetup& setup);
+std::unique_ptr<Walk> make_survey(const WalkSetup& setup);
 
 }  // namespace saunter

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "sampling/walks/check_draws.hpp"
 
 namespace saunter {
 namespace {
@@ -36,8 +37,9 @@ std::size_t MemoryCrawl::rounds_within(const Budget& budget) const {
   return budget.steps ? std::min(rounds, trace.rounds_for(static_cast<std::size_t>(*budget.steps))) : rounds;
 }
 
-MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& graph, const Budget& budget) {
-  MemoryCrawl crawl{.trace = {.walkers = walkers}};
+MemoryCrawl crawl_in_memory(Walk& walk, const Plan& plan, MemoryGraph& graph, const Budget& budget) {
+  const std::uint32_t walkers = plan.walkers;
+  MemoryCrawl crawl{.trace = {.walkers = walkers, .check_draws = *take_check_draws(plan, graph)}};
   auto& visits = crawl.trace.visits;
   const bool only_steps = !budget.queries && !budget.requests && !budget.records && !budget.money;
   if (budget.steps && only_steps) {
@@ -70,17 +72,24 @@ MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& grap
   return crawl;
 }
 
-std::unique_ptr<Walk> start_in_memory(const Plan& plan, std::span<const AccountKey> seeds, MemoryGraph& graph) {
+std::unique_ptr<Walk> start_in_memory(const Plan& plan, std::span<const AccountKey> given, MemoryGraph& graph) {
+  std::vector<AccountKey> seeds;
+  for (const std::size_t place : order_of_seeds(plan, given.size())) seeds.push_back(given[place]);
   const std::vector<AccountKey> starts = *choose_starts(plan, seeds, graph);
   // The daemon pays for looking up its seeds.
   for (const AccountKey start : starts) graph.profile(start);
-  return make_walk(plan, starts);
+  auto walk = make_walk(plan, starts);
+  if (seeds.size() > starts.size()) {
+    for (const AccountKey seed : seeds) graph.profile(seed);
+    walk->offer(plan, seeds);
+  }
+  return walk;
 }
 
 MemoryCrawl crawl_in_memory(const Plan& plan, std::span<const AccountKey> seeds, MemoryGraph& graph,
                             const Budget& budget) {
   const auto walk = start_in_memory(plan, seeds, graph);
-  return crawl_in_memory(*walk, plan.walkers, graph, budget);
+  return crawl_in_memory(*walk, plan, graph, budget);
 }
 
 }  // namespace saunter

@@ -25,11 +25,11 @@ struct MemoryCrawl {
 };
 
 // The plan's walk from these seeds, or from uniform draws if there are none.
-std::unique_ptr<Walk> start_in_memory(const Plan& plan, std::span<const AccountKey> seeds, MemoryGraph& graph);
+std::unique_ptr<Walk> start_in_memory(const Plan& plan, std::span<const AccountKey> given, MemoryGraph& graph);
 
 // Runs a walk until its steps, queries, requests, records or money are spent. A round that would pass the budget does
 // not count. Without a step budget it also ends once a million steps in a row have found nothing to fetch.
-MemoryCrawl crawl_in_memory(Walk& walk, std::uint32_t walkers, MemoryGraph& graph, const Budget& budget);
+MemoryCrawl crawl_in_memory(Walk& walk, const Plan& plan, MemoryGraph& graph, const Budget& budget);
 MemoryCrawl crawl_in_memory(const Plan& plan, std::span<const AccountKey> seeds, MemoryGraph& graph,
                             const Budget& budget);
 

@@ -22,7 +22,7 @@ struct WalkDescriptor {
   enum class Proposal : std::uint8_t { none, uniform, by_degree };
 
   std::string_view name;
-  std::unique_ptr<Walk> (*make)(WalkSetup setup) = nullptr;
+  std::unique_ptr<Walk> (*make)(const WalkSetup& setup) = nullptr;
   Weighting weighting = Weighting::equal;
   Proposal proposal = Proposal::none;
   bool follows_ties = true;  // and so needs starts, and reads lists
@@ -44,6 +44,10 @@ std::span<const WalkDescriptor> all_descriptors();
 std::span<const std::string_view> method_names();
 
 inline bool is_survey(Method method) { return descriptor_of(method).weighting == WalkDescriptor::Weighting::survey; }
+
+inline bool walks_tours(const Plan& plan) {
+  return descriptor_of(plan.method).weighting == WalkDescriptor::Weighting::tours;
+}
 
 inline bool reads_register(const Plan& plan) { return is_survey(plan.method) || plan.draws_from_register; }
 

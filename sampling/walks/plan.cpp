@@ -170,6 +170,19 @@ Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances)
   plan.scarce = records_bind && !std::isinf(allowed.records) ? Scarce::records : Scarce::requests;
   plan.scouting_slots = as_degree(slots_bought(allowed, prices) / planning::scouting_budget_divisor);
   if (plan.walkers > planning::usual_walkers) plan.scouting_steps = planning::scouting_steps_of_many;
+  const double look_ups = std::min({allowed.requests, allowed.queries, allowed.records});
+  const auto& steps = circumstances.budget.steps;
+  if (const double most = std::min(look_ups, steps ? static_cast<double>(*steps) * plan.walkers : unlimited);
+      !std::isinf(most))
+    plan.most_seeds = static_cast<std::size_t>(planning::share_on_seeds * most);
+  if (walk.weighting == WalkDescriptor::Weighting::tours) {
+    if (!settings.max_degree)
+      plan.celebrity_slots = as_degree(planning::share_on_celebrities * slots_bought(allowed, prices));
+    if (circumstances.can_draw && look_ups >= planning::least_requests_to_check && !std::isinf(look_ups)) {
+      plan.check_draws = static_cast<std::size_t>(std::clamp(look_ups / planning::requests_for_a_check_draw,
+                                                             planning::fewest_check_draws, planning::most_check_draws));
+    }
+  }
   plan_mhrw_phase(plan, circumstances.budget, allowed, costs);
   if (is_survey(plan.method)) plan_survey(plan, settings, allowed, costs);
   return plan;

@@ -76,11 +76,17 @@ struct Plan {
   std::uint32_t scouting_steps = parameters::planning::scouting_steps;
   std::uint32_t scouting_slots = no_degree_limit;
   std::uint32_t most_seen = parameters::planning::most_seen;  // at this size S stops growing
+  // What the balanced walk may spend on lists above `max_degree`, which it then raises. 0 where the user set that.
+  std::uint32_t celebrity_slots = 0;
+
   // Cost reduction's MHRW phase ends at whichever of these comes first.
   std::int64_t mhrw_steps = 0;
   std::int64_t mhrw_queries = 0;
   SurveyPlan survey;
-  parameters::Touring touring;  // the one member that is not stored
+  // These are not stored: each run takes them from its own release and budget.
+  parameters::Touring touring;
+  std::size_t most_seeds = std::numeric_limits<std::size_t>::max();
+  std::size_t check_draws = 0;
 
   // Calls `field(name, member)` for the members that are stored. Databases hold these names.
   template <class Self, class Field>
@@ -105,6 +111,7 @@ struct Plan {
     field("scouting_steps", plan.scouting_steps);
     field("scouting_slots", plan.scouting_slots);
     field("atlas_size", plan.most_seen);
+    field("celebrity_slots", plan.celebrity_slots);
     field("mhrw_steps", plan.mhrw_steps);
     field("mhrw_queries", plan.mhrw_queries);
     field("draws_from_register", plan.draws_from_register);
@@ -124,7 +131,13 @@ struct Circumstances {
   std::optional<Duration> time_allowed;  // from now to budget.until
   std::size_t seeds = 0;                 // how many the user gave; none means uniform draws
   std::uint64_t random_seed = 0;
+  bool can_draw = false;  // whether uniform draws cover the whole network
 };
+
+// Whether a budget has grown enough, since a walk was planned, for its limit on degrees to be thought over.
+inline bool outgrows(const Plan& now, const Plan& before) {
+  return now.celebrity_slots > parameters::planning::least_limit_growth * before.celebrity_slots;
+}
 
 Plan make_plan(const WalkSettings& settings, const Circumstances& circumstances);
 

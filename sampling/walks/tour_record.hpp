@@ -15,6 +15,8 @@ struct ChartRecord {
   std::vector<AccountKey> added;   // to S
   std::vector<AccountKey> read;    // their lists are now part of the chart
   std::vector<AccountKey> closed;  // dead ends
+  // Too large until now. Earlier tours could not reach what lies behind them, and so no longer count.
+  std::vector<AccountKey> reopened;
 
   friend bool operator==(const ChartRecord&, const ChartRecord&) = default;
 };

@@ -20,7 +20,8 @@ Trace Trace::first_rounds(std::size_t count) const {
   return {walkers,
           {first(visits).begin(), first(visits).end()},
           {{tours.charts.begin(), later_charts}, {first(tours.steps).begin(), first(tours.steps).end()}},
-          {survey.blocks, {survey.accounts.begin(), later_accounts}}};
+          {survey.blocks, {survey.accounts.begin(), later_accounts}},
+          check_draws};
 }
 
 }  // namespace saunter

@@ -32,6 +32,7 @@ struct Trace {
   LargeVector<Visit> visits;
   TourRecord tours;  // only of the balanced walk
   SurveyRecord survey;
+  std::vector<AccountKey> check_draws;
   DrawTally draws;  // of `uniform`, up to its last round
 
   std::size_t rounds() const { return visits.size() / walkers; }

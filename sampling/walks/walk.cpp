@@ -1,7 +1,10 @@
 #include "sampling/walks/walk.hpp"
 
+#include <numeric>
+
 #include "base/errors.hpp"
 #include "base/invariant.hpp"
+#include "base/random.hpp"
 #include "sampling/walks/methods.hpp"
 
 namespace saunter {
@@ -31,6 +34,17 @@ std::optional<std::vector<AccountKey>> draw_starts(std::size_t walkers, GraphVie
 }
 
 }  // namespace
+
+std::vector<std::size_t> order_of_seeds(const Plan& plan, std::size_t seeds) {
+  constexpr std::uint64_t seed_stream = 0x5E'ED00'0000;
+  std::vector<std::size_t> places(seeds);
+  std::iota(places.begin(), places.end(), 0);
+  Rng rng{plan.random_seed, seed_stream, 0};
+  for (std::size_t next = 0; seeds > plan.walkers && next < seeds; ++next)
+    std::swap(places[next], places[next + rng.below(seeds - next)]);
+  places.resize(std::min(seeds, std::max<std::size_t>(plan.most_seeds, plan.walkers)));
+  return places;
+}
 
 std::optional<std::vector<AccountKey>> choose_starts(const Plan& plan, std::span<const AccountKey> seeds,
                                                      GraphView& graph) {

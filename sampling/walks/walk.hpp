@@ -31,6 +31,11 @@ class Walk {
   // that could alter a visit: the round is then tried again, perhaps by a restored walk.
   virtual Progress advance(GraphView& graph, std::span<Visit> round) = 0;
   virtual void archive(Archive& archive) = 0;
+  // Offers what the budget now allows: `plan` is made anew from it, and the seeds have known profiles. The walk takes
+  // up what it can use at the end of the next round, and returns whether there is any. `archive` does not save an
+  // offer.
+  virtual bool offer(const Plan& /*plan*/, std::span<const AccountKey> /*seeds*/) { return false; }
+
   // Appends what it has recorded for weighing since the last call. `archive` does not save that.
   virtual void hand_over(Trace& /*trace*/) {}
   // What `budget.steps` counts, after so many rounds.
@@ -39,6 +44,10 @@ class Walk {
   // The `costs.phase` under which the next round's spending goes.
   virtual std::string_view phase() const { return "walk"; }
 };
+
+// The places of the seeds to use, of so many. If they outnumber the walkers, the order is random, since a user's is
+// seldom fair. A larger budget uses more of the same order.
+std::vector<std::size_t> order_of_seeds(const Plan& plan, std::size_t seeds);
 
 // One start for each walker: visitable accounts with at least one slot, dealt from the seeds in turn or, without
 // seeds, drawn uniformly. Seeds must already be known to be such accounts. Empty while the graph answers "not yet".

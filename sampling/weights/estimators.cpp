@@ -97,8 +97,10 @@ Estimate MeanEstimator::result(CrawlQuality crawl) const {
   // Where the replicates do not differ, as for a constant, the weights alone say how much was seen.
   const double spread = std::max(weighted_squares_ / whole_.weight - mean * mean, 0.0);
   estimate.ess = variance > spread * 1e-12 && spread > 0 ? spread / variance : even_accounts;
-  if (std::min(estimate.ess, even_accounts) >= parameters::weighing::least_effective_size)
-    estimate.verdict = crawl.verdict;
+  const double needed =
+      std::clamp(even_accounts / parameters::verdict::clustered_design_effect,
+                 parameters::weighing::least_effective_size, parameters::verdict::least_effective_size);
+  if (std::min(estimate.ess, even_accounts) >= needed) estimate.verdict = crawl.verdict;
   return estimate;
 }
 

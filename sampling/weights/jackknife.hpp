@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <span>
 
 #include "sampling/parameters.hpp"
@@ -17,6 +18,14 @@ std::size_t replicates_for(std::size_t parts, std::size_t rows);
 inline double presence_of_tours(std::size_t part, std::size_t sample, std::size_t replicates) {
   if (sample == 0) return 1;
   return part == sample - 1 ? 0 : part == sample % replicates ? 1 - parameters::weighing::second_part_left_out : 1;
+}
+
+// Scales all the unfinished tours of a replicate, up and down by turns, so that a figure's variance gains the square of
+// what it would move by if they had found so much more.
+inline double doubt_factor(std::size_t sample, std::size_t replicates) {
+  const double step =
+      std::min(parameters::weighing::doubt_of_unfinished_tours / std::sqrt(static_cast<double>(replicates)), 0.9);
+  return sample % 2 == 0 ? 1 + step : 1 - step;
 }
 
 // The 97.5% point of Student's t with `replicates - 1` degrees of freedom.

@@ -46,6 +46,20 @@ LargeVector<std::uint32_t> count_visits(const Trace& trace, std::size_t first, c
   return row_of;
 }
 
+// The accounts that a walk could have visited and knows of.
+std::size_t count_seen(const WalkDescriptor& walk, const WeightedRows& visited, GraphView& graph) {
+  RowIndex seen;
+  for (const AccountKey account : visited.accounts) {
+    seen.insert(account);
+    if (!walk.follows_ties) continue;
+    for (const AccountKey far : graph.neighbours(account).value_or(Neighbours{}).slots) {
+      if (graph.profile(far).value_or(Profile{}).state == AccountState::ok) seen.insert(far);
+    }
+    graph.release();
+  }
+  return seen.size();
+}
+
 // The positions times the share of tries that found an account, with Clopper and Pearson's interval.
 Estimate size_from_positions(const DrawTally& draws, std::size_t seen) {
   const auto hits = static_cast<double>(draws.accounts);
@@ -132,7 +146,7 @@ WeighedWalk weigh_visits(const Plan& plan, const Trace& trace, GraphView& graph,
     for (float& part : rows.replicates_of(row)) part = static_cast<float>((rows.weight[row] - part) * each);
     rows.weight[row] *= each;
   }
-  if (gives_size) weighed.population_size = std::move(meetings).population_size(rows.size());
+  if (gives_size) weighed.population_size = std::move(meetings).population_size(count_seen(walk, rows, graph));
   if (gives_size && trace.draws.accounts > 0) weighed.population_size = size_from_positions(trace.draws, rows.size());
   rows.normalise();
   for (std::size_t row = 0; request.take_follows && row < rows.size(); ++row) {

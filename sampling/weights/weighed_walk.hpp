@@ -33,11 +33,15 @@ struct WeighingRequest {
 struct WeighedWalk {
   WeightedRows rows;
   std::optional<Estimate> population_size;
-  Terms terms;                              // for each visit
-  std::size_t first_term = 0;               // those before it are burn-in
-  std::size_t visited = 0;                  // distinct accounts
-  std::vector<std::uint32_t> tour_lengths;  // of the tours that count
-  std::size_t blocks = 0;                   // of a survey
+  Terms terms;                 // for each visit
+  std::size_t first_term = 0;  // those before it are burn-in
+  std::size_t visited = 0;     // distinct accounts
+  std::size_t seen = 0;        // by the balanced walk, in any list
+  std::function<bool(AccountKey)> has_seen;
+  std::size_t visits_to_last_region = 0;
+  std::size_t tour_visits = 0;        // of the tours that count
+  std::size_t unfinished_visits = 0;  // of those, in tours that were cut off
+  std::size_t blocks = 0;             // of a survey
   bool is_census = false;
   double heaviest_slots = 0;  // of a survey: the share of all slots that one drawn account stands in for
   // Of a survey: those between two accounts whose lists cannot be read, if follows mix at random.

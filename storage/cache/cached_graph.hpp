@@ -30,7 +30,8 @@ class CachedGraph final : public GraphView {
   bool is_anonymous(AccountKey account) const {
     return saunter::is_anonymous(static_cast<AccountState>(standings_[index_of(account)].state));
   }
-  void set_max_degree(std::uint32_t max_degree) { max_degree_ = max_degree; }
+  void set_max_degree(std::uint32_t max_degree) override { max_degree_ = max_degree; }
+  std::uint32_t max_degree() const { return max_degree_; }
 
   // `account` is a known key or the next one.
   void set_profile(AccountKey account, AccountState state, const std::optional<Counts>& counts);

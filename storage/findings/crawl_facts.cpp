@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "storage/schema/schema.hpp"
 #include "storage/schema/views.hpp"
 #include "storage/sqlite/sql.hpp"
 
@@ -45,17 +46,26 @@ ProbedAccounts count_probed_accounts(const SQLite::Database& db) {
   return counts.one<ProbedAccounts, std::int64_t, std::int64_t>().value();
 }
 
-std::vector<std::string> read_seed_names(const SQLite::Database& db) {
-  Sql names{db,
-            "SELECT coalesce('@' || nullif(handle, ''), id, '(erased)') FROM seed JOIN account ON key = account "
-            "ORDER BY place"};
-  return names.all<std::string>();
+std::vector<NamedSeed> read_seeds(const SQLite::Database& db) {
+  Sql names{
+      db,
+      "SELECT account, coalesce('@' || nullif(handle, ''), id, '(erased)') FROM seed JOIN account ON key = account "
+      "GROUP BY account ORDER BY min(place)"};
+  return names.all<NamedSeed, AccountKey, std::string>();
+}
+
+std::optional<EarlierCrawls> read_earlier_crawls(const SQLite::Database& db) {
+  if (!read_meta(db, "reused")) return std::nullopt;
+  if (format_of(db) == 2) return EarlierCrawls{};
+  using Time = std::optional<WallTime>;
+  return Sql{db, "SELECT min(began_at), max(ended_at), sum(requests), sum(micros) FROM earlier_crawl"}
+      .one<EarlierCrawls, Time, Time, std::int64_t, std::int64_t>();
 }
 
 std::vector<SpendingRow> read_spending_rows(const SQLite::Database& db) {
   Sql rows{db,
            "SELECT phase, endpoint, queries, cache_hits, requests, records, micros FROM spending "
-           "ORDER BY instr('check pilot seeds mhrw walk survey', phase), endpoint"};
+           "ORDER BY instr('check pilot seeds reach mhrw walk survey', phase), endpoint"};
   std::vector<SpendingRow> all;
   while (rows.next()) {
     const Spending spent{rows.whole(2), rows.whole(3), rows.whole(4), rows.whole(5), Money{rows.whole(6)}};

@@ -49,8 +49,21 @@ struct ProbedAccounts {
 };
 
 ProbedAccounts count_probed_accounts(const SQLite::Database& db);
-// Each as a handle with its @, an id, or "(erased)".
-std::vector<std::string> read_seed_names(const SQLite::Database& db);
+struct NamedSeed {
+  AccountKey account;
+  std::string name;
+};
+// Those that have been looked up, in the config's order.
+std::vector<NamedSeed> read_seeds(const SQLite::Database& db);
+
+// All crawls whose replies this one has taken over. Format 2 recorded only that there was one.
+struct EarlierCrawls {
+  std::optional<WallTime> began_at;
+  std::optional<WallTime> ended_at;
+  std::int64_t requests = 0;
+  std::int64_t micros = 0;
+};
+std::optional<EarlierCrawls> read_earlier_crawls(const SQLite::Database& db);
 
 struct SpendingRow {
   std::string phase;

@@ -218,7 +218,14 @@ void migrate_to_third_format(SQLite::Database& db) {
   const TourRecord tours = record ? read_trace(db, record->plan.walkers).tours : TourRecord{};
   db.exec(R"sql(
 -- sampling/walks/tour_record.hpp explains both. Sets of accounts are JSON arrays of the gaps between their keys.
-CREATE TABLE chart(round INTEGER PRIMARY KEY, gates REAL NOT NULL, added TEXT NOT NULL, read TEXT NOT NULL, closed TEXT NOT NULL);
+CREATE TABLE chart(
+  round INTEGER PRIMARY KEY,
+  gates REAL NOT NULL,
+  added TEXT NOT NULL,
+  read TEXT NOT NULL,
+  closed TEXT NOT NULL,
+  reopened TEXT NOT NULL
+);
 CREATE TABLE tour_step(
   visit INTEGER PRIMARY KEY,
   left_by_gate INTEGER NOT NULL,
@@ -230,6 +237,12 @@ CREATE TABLE tour_step(
 -- sampling/survey/survey_record.hpp explains both. Their rows ascend by rowid.
 CREATE TABLE survey_block(first INTEGER NOT NULL, positions INTEGER NOT NULL, register_size INTEGER NOT NULL, visits INTEGER NOT NULL);
 CREATE TABLE survey_account(account INTEGER NOT NULL, chance REAL NOT NULL, visits INTEGER NOT NULL);
+
+-- The uniform draws against which the balanced walk's reach is checked.
+CREATE TABLE check_draw(number INTEGER PRIMARY KEY, account INTEGER NOT NULL);
+
+-- The crawls whose replies `--reuse` has brought in. The times are null for one that was only checked.
+CREATE TABLE earlier_crawl(began_at INTEGER, ended_at INTEGER, requests INTEGER NOT NULL, micros INTEGER NOT NULL);
 
 -- One row: what the method `uniform` has tried.
 CREATE TABLE draw_tally(positions INTEGER NOT NULL, tries INTEGER NOT NULL, accounts INTEGER NOT NULL);

@@ -65,9 +65,14 @@ void CrawlFile::reuse(const std::filesystem::path& old) {
       "REPLACE INTO meta SELECT * FROM old.meta WHERE name IN ('mark_key', 'extent', 'register_size', 'counts_trail', "
       "'quota')");
   if (Sql(db, "SELECT 1 FROM old.sqlite_schema WHERE name = 'register_run'").one()) {
-    db.exec("INSERT INTO register_run SELECT * FROM old.register_run");
+    db.exec(
+        "INSERT INTO register_run SELECT * FROM old.register_run; INSERT INTO earlier_crawl SELECT * FROM "
+        "old.earlier_crawl");
   }
   db.exec("REPLACE INTO meta SELECT 'reused_url', json_extract(value, '$.url') FROM old.meta WHERE name = 'crawl'");
+  db.exec(R"sql(
+INSERT INTO earlier_crawl SELECT min(started_at), max(last_seen_at), (SELECT total(requests) FROM old.spending),
+  (SELECT total(micros) FROM old.spending) FROM old.run)sql");
   write_meta(db, "reused", old.filename().string());
   transaction.commit();
   db.exec("DETACH old");

@@ -27,12 +27,13 @@ std::vector<AccountKey> unpacked_gaps(std::string_view gaps) {
 
 TourRecord read_tours(const SQLite::Database& db) {
   TourRecord tours;
-  Sql(db, "SELECT round, gates, added, read, closed FROM chart ORDER BY round").each_row([&](const Sql& row) {
+  Sql(db, "SELECT round, gates, added, read, closed, reopened FROM chart ORDER BY round").each_row([&](const Sql& row) {
     tours.charts.push_back({row.whole<std::uint64_t>(0), row.real(1), unpacked_gaps(row.text(2)),
-                            unpacked_gaps(row.text(3)), unpacked_gaps(row.text(4))});
+                            unpacked_gaps(row.text(3)), unpacked_gaps(row.text(4)), unpacked_gaps(row.text(5))});
   });
-  Sql(db, "SELECT left_by_gate, entered_by_gate, width, refused_width FROM tour_step ORDER BY visit")
+  Sql(db, "SELECT left_by_gate, entered_by_gate, width, refused_width, visit FROM tour_step ORDER BY visit")
       .each_row([&](const Sql& row) {
+        tours.steps.resize(row.whole<std::size_t>(4));
         tours.steps.push_back({row.whole<bool>(0), row.whole<bool>(1), row.real(2), row.real(3)});
       });
   return tours;
@@ -78,6 +79,7 @@ Trace read_trace(const SQLite::Database& db, std::uint32_t walkers) {
   trace.tours = format_of(db) == 2 ? tours_of_second_format(db, trace) : read_tours(db);
   if (format_of(db) == 2) return trace;
   trace.survey = read_survey(db);
+  trace.check_draws = Sql(db, "SELECT account FROM check_draw ORDER BY number").all<AccountKey>();
   using Count = std::uint64_t;
   trace.draws = Sql(db, "SELECT * FROM draw_tally").one<DrawTally, Count, Count, Count>().value_or(DrawTally{});
   return trace;
@@ -97,9 +99,9 @@ std::size_t count_visits(const SQLite::Database& db) {
 }
 
 void append_tours(SQLite::Database& db, const TourRecord& tours, std::size_t first_visit) {
-  Sql chart(db, "INSERT INTO chart VALUES (?, ?, ?, ?, ?)");
-  for (const auto& [round, gates, added, read, closed] : tours.charts) {
-    chart.with(round, gates, packed_gaps(added), packed_gaps(read), packed_gaps(closed)).run();
+  Sql chart(db, "INSERT INTO chart VALUES (?, ?, ?, ?, ?, ?)");
+  for (const auto& [round, gates, added, read, closed, reopened] : tours.charts) {
+    chart.with(round, gates, packed_gaps(added), packed_gaps(read), packed_gaps(closed), packed_gaps(reopened)).run();
   }
   Sql insert(db, "INSERT INTO tour_step VALUES (?, ?, ?, ?, ?)");
   for (const TourStep& step : tours.steps) {
@@ -112,6 +114,8 @@ void append_trace(SQLite::Database& db, const Trace& part) {
   const std::size_t stored = count_visits(db);
   append_tours(db, part.tours, stored);
   append_survey(db, part.survey);
+  for (std::size_t number = 0; number < part.check_draws.size(); ++number)
+    Sql(db, "REPLACE INTO check_draw VALUES (?, ?)").with(number, part.check_draws[number]).run();
   if (const auto [positions, tries, accounts] = part.draws; accounts > 0) {
     Sql(db, "REPLACE INTO draw_tally(rowid, positions, tries, accounts) VALUES (1, ?, ?, ?)")
         .with(positions, tries, accounts)

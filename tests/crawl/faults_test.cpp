@@ -158,7 +158,7 @@ TEST(Lists, AnAccountThatShowsNoneOfItsFollowsIsPrivate) {
 TEST(Seeds, EachUnusableSeedIsNamedAndCanBeReplaced) {
   Rig rig("twitter", generated(small_network));
   rig.config.budget.steps = 5;
-  rig.use_seeds({"@nobody", "7", "99999"});
+  rig.use_seeds({"@nobody", "99999"});
   EXPECT_THAT([&] { rig.run(); },
               ::testing::ThrowsMessage<UsageError>(::testing::AllOf(HasSubstr("nobody"), HasSubstr("99999"))));
   rig.use_seeds({"@U8", "7", "https://x.com/u7"});

@@ -85,7 +85,7 @@ def test_check_names_each_problem(saunter, mock_server, write_config):
 
     assert "this token cannot walk" in check("weibo", SEEDS, 3, rules="today")
     assert "token" in check("twitter", SEEDS, 3, token="another")
-    assert re.search(r'"@nobody" names no account.*\n.*"777" names no', check("twitter", ["5", "@nobody", "777"], 2))
+    assert re.search(r'"@nobody" names no account.*\n.*"777" names no', check("twitter", ["@nobody", "777"], 2))
 
 
 def test_check_asks_again_although_all_is_cached(saunter, mock_server, write_config):

@@ -72,7 +72,7 @@ TEST(Intervals, ReciprocityIsCertainOnlyInACensus) {
 TEST(Intervals, StillCoverAfterStoppingOnPrecision) {
   const KnownNetwork network{"social:10000,degree=8"};
   const auto seeds = network.popular_seeds();
-  const Budget budget{.steps = 310};
+  const Budget budget{.steps = 460};
   int stopped = 0;
   int covered = 0;
   for (int run = 0; run < 60; ++run) {

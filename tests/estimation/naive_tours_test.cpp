@@ -54,8 +54,9 @@ class NaiveWeighing {
       const NaiveTour& tour = tours_[number];
       const double tilt =
           tour.weight * (slopes[0] * tour.excess[0] + slopes[1] * tour.excess[1]) / std::max(tour.visits, 1.0);
+      const double doubt = sample == 0 || tour.finished ? 1 : sample % 2 == 0 ? 1.5 : 0.5;
       for (const auto& [account, credit] : tour.*of)
-        total[account] += present[number] * tour.weight * std::max(1 - tilt, 0.0) * credit;
+        total[account] += doubt * present[number] * tour.weight * std::max(1 - tilt, 0.0) * credit;
     }
     return total;
   }

@@ -28,7 +28,8 @@ TEST(Verdicts, FiftyRequestsAreTooFew) {
   const KnownNetwork network{"social:5000"};
   for (const Method method : {Method::automatic, Method::mhrw}) {
     const Trial trial{network, planned(method, {.requests = 50}, 1), network.popular_seeds(), {.requests = 50}};
-    expect_not_converged(trial.sample.diagnosis, "Raise the budget to about");
+    expect_not_converged(trial.sample.diagnosis, "too short to judge");
+    EXPECT_GT(trial.sample.diagnosis.growth, 4);
   }
 }
 
@@ -81,17 +82,14 @@ TEST(Verdicts, EachSignOfTroubleIsNamed) {
                       .has_intervals = true,
                       .split_r_hat = 1.01,
                       .effective_size = 400,
-                      .tour_visits = 1500,
-                      .tour_length = 12,
                       .heaviest_share = 0.01};
     spoil(evidence);
-    return diagnose({.method = Method::balanced}, evidence);
+    return diagnose({.method = Method::mhrw}, evidence);
   };
   EXPECT_EQ(diagnosis([](Evidence&) {}).verdict, Verdict::converged);
   expect_not_converged(diagnosis([](Evidence& evidence) { evidence.split_r_hat = 1.2; }), "walkers still disagree");
   expect_not_converged(diagnosis([](Evidence& evidence) { evidence.effective_size = 20; }),
                        "only 20 independent draws");
-  expect_not_converged(diagnosis([](Evidence& evidence) { evidence.tour_length = 30; }), "a few long tours");
   expect_not_converged(diagnosis([](Evidence& evidence) { evidence.heaviest_share = 0.3; }), "30% of the weight");
 }
 

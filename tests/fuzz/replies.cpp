@@ -104,9 +104,9 @@ std::optional<FlatAnswer> converse(const FuzzedClient& client, std::size_t kind,
     if (!response) break;
     const Reading reading = adapter->read(*question, call.request, *response, start_time);
     check_reading(*question, reading, *adapter, client.settings);
-    const auto answer = flat_answer(reading.outcome);
+    auto answer = flat_answer(reading.outcome);
     if (!answer || question->is<LogIn>()) continue;
-    if (!answer->next) return *answer;
+    if (!answer->next) return answer;
     cursor = *answer->next;
   }
   return std::nullopt;

@@ -92,8 +92,8 @@ TEST(CostReduction, BeginsAsMhrwUnderItsOwnPhase) {
   const auto walk = make_walk(plan, {key_at(5), key_at(6)});
   const auto plain = make_walk(plan_of(Method::mhrw), {key_at(5), key_at(6)});
   EXPECT_EQ(walk->phase(), "mhrw");
-  EXPECT_EQ(crawl_in_memory(*walk, 2, view, {.steps = 20}).trace.visits,
-            crawl_in_memory(*plain, 2, view, {.steps = 20}).trace.visits);
+  EXPECT_EQ(crawl_in_memory(*walk, plan, view, {.steps = 20}).trace.visits,
+            crawl_in_memory(*plain, plan, view, {.steps = 20}).trace.visits);
   EXPECT_EQ(walk->phase(), "walk");
 }
 

@@ -71,7 +71,7 @@ TEST(ShelvedArray, AShelfChangesNoVisitOfUsde) {
   const auto visits = [&](Shelf* shelf) {
     MemoryGraph view{served, {free_counts}};
     const auto walk = make_walk(plan, *choose_starts(plan, {}, view), shelf);
-    return crawl_in_memory(*walk, plan.walkers, view, {.steps = 2000}).trace.visits;
+    return crawl_in_memory(*walk, plan, view, {.steps = 2000}).trace.visits;
   };
   MapShelf shelf;
   EXPECT_TRUE(visits(&shelf) == visits(nullptr));

@@ -63,8 +63,7 @@ testing::AssertionResult is_exact(Walk& walk, const Plan& plan, const Awkward& a
   const ServedGraph served{awkward.graph};
   MemoryGraph graph{served, {paid_counts, awkward.max_degree, 0, awkward.profiles_show_privacy}};
   const Trace trace =
-      crawl_in_memory(walk, plan.walkers, graph, {.steps = static_cast<std::int64_t>(batches * batch_rounds) - 1})
-          .trace;
+      crawl_in_memory(walk, plan, graph, {.steps = static_cast<std::int64_t>(batches * batch_rounds) - 1}).trace;
   if (trace.rounds() != batches * batch_rounds) return testing::AssertionFailure() << "the walk ended early";
   const std::size_t batch_visits = batch_rounds * plan.walkers;
   std::vector<std::array<double, batches>> shares(served.size());

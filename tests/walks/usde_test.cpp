@@ -94,7 +94,7 @@ struct UsdeRun {
   UsdeRun(std::string_view name, std::int64_t steps)
       : graph(generated(name)),
         walk(plan, *choose_starts(plan, {}, view)),
-        trace(crawl_in_memory(walk, plan.walkers, view, {.steps = steps}).trace) {}
+        trace(crawl_in_memory(walk, plan, view, {.steps = steps}).trace) {}
 
   Transitions dummy_edges() const {
     Transitions edges;

@@ -22,12 +22,15 @@ class BalancedWalk final : public Walk {
     }
     if (!ready) return Progress::waiting;
     if (std::ranges::find(round, no_account, &Visit::account) != round.end()) return Progress::exhausted;
-    for (std::size_t walker = 0; walker < round.size() && !state_.seen().is_complete(); ++walker) {
+    for (std::size_t walker = 0; walker < round.size() && (!state_.seen().is_complete() || state_.has_offer());
+         ++walker) {
       record_.steps.push_back(step_taken(graph, walker, round[walker]));
     }
-    auto chart =
-        state_.commit(round, [&](AccountKey account) -> const Neighbourhood& { return read(graph, account)->list; });
+    const std::uint32_t max_degree = state_.max_degree();
+    auto chart = state_.commit(round, graph,
+                               [&](AccountKey account) -> const Neighbourhood& { return read(graph, account)->list; });
     if (chart) record_.charts.push_back(std::move(*chart));
+    if (state_.max_degree() != max_degree) cache_ = {};
     cache_.trim(state_.round());
     return Progress::stepped;
   }
@@ -38,9 +41,13 @@ class BalancedWalk final : public Walk {
     if (archive.restoring()) cache_ = {};
   }
 
+  bool offer(const Plan& plan, std::span<const AccountKey> seeds) override { return state_.offer(plan, seeds); }
+
   void hand_over(Trace& trace) override {
     TourRecord& tours = trace.tours;
     std::ranges::move(record_.charts, std::back_inserter(tours.charts));
+    // The rounds after a census have no steps, and a wider walk may follow them.
+    if (!record_.steps.empty()) tours.steps.resize(trace.visits.size());
     tours.steps.insert(tours.steps.end(), record_.steps.begin(), record_.steps.end());
     record_.charts.clear();
     record_.steps.clear();
@@ -77,6 +84,10 @@ class BalancedWalk final : public Walk {
     Rng rng{seed_, index, state_.round()};
     if (here->list.is_dead_end()) return escape(graph, index, rng);
     if (state_.must_jump(index)) return jump(graph, walker, rng);
+    if (state_.latest_chart() == TourState::blank_chart) {
+      const AccountKey seed = state_.seen().unread_seed(index);
+      if (seed != no_account) return arrive(graph, Visit{seed, Move::jump}, Visit{walker.account, Move::jump, seed});
+    }
 
     const Wheel& wheel = WheelCache::wheel(*here, state_, walker.chart);
     if (wheel.circumference() <= 0) {
@@ -134,8 +145,8 @@ class BalancedWalk final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_balanced_walk(WalkSetup setup) {
-  return std::make_unique<BalancedWalk>(setup.plan, std::move(setup.starts));
+std::unique_ptr<Walk> make_balanced_walk(const WalkSetup& setup) {
+  return std::make_unique<BalancedWalk>(setup.plan, setup.starts);
 }
 
 }  // namespace saunter

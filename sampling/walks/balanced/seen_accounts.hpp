@@ -32,13 +32,14 @@ class SeenAccounts {
     AccountKey account;
     std::uint32_t degree = 1;
     std::uint32_t met = 0;          // how many of its slots the absorbed lists have shown
-    SeenRank finder = unseen_rank;  // whose list showed it first
+    SeenRank finder = unseen_rank;  // whose list showed it first; nobody's for a seed
     float novelty = 0;              // the credit that its own list gives to accounts that no other list shows
     bool on_frontier = true;
     bool on_one_list = false;
     bool counted = false;
     bool absorbed = false;
 
+    bool is_unread_seed() const { return on_frontier && finder == unseen_rank; }
     std::uint32_t unmet() const { return degree > met ? degree - met : 0; }
   };
 
@@ -49,6 +50,8 @@ class SeenAccounts {
   SeenRank rank(AccountKey account) const {
     return index_of(account) < ranks_.size() ? ranks_[index_of(account)] : unseen_rank;
   }
+  // The nth of the seeds whose lists are unread, or `no_account`.
+  AccountKey unread_seed(std::size_t number) const;
   bool wants(AccountKey account) const;
   // Whether every account that can be reached has been seen, and its list read.
   bool is_complete() const { return frontier_ == 0 && !entries_.empty(); }
@@ -58,6 +61,14 @@ class SeenAccounts {
   void absorb(const Neighbourhood& list);
   // For an account that proved a dead end.
   void close(AccountKey account);
+  void add_seed(AccountKey account, const Profile& profile);
+  // The highest limit that opens an account which this share of the lists read show, while the lists of all seen
+  // accounts from `limit` up to it have no more slots than these. It is `limit` if there is none.
+  std::uint32_t limit_past_celebrities(std::uint32_t limit, double least_share, std::uint64_t slots) const;
+  // Puts the accounts above `old_limit` that the graph now shows as open on the frontier. Returns whether there are
+  // any.
+  bool reopen(std::uint32_t old_limit, GraphView& graph);
+
   Chart make_chart(Scarce scarce, const parameters::Touring& touring) const;
   // Leaves `round` and `gates` open.
   ChartRecord changes_since(const Chart& last) const;

@@ -38,23 +38,31 @@ class TourState {
   bool must_jump(std::size_t index) const;
   bool has_gate(std::uint32_t chart, AccountKey account) const { return charts_[chart].gate(seen_.rank(account)) > 0; }
 
+  std::uint32_t max_degree() const { return plan_.max_degree; }
+
+  // As `Walk::offer`.
+  bool offer(const Plan& plan, std::span<const AccountKey> seeds);
+
+  bool has_offer() const { return offered_plan_ || !offered_seeds_.empty(); }
+
   // `read(account)` gives the Neighbourhood of an account of this round. Returns the new chart, if one was due.
   template <class Read>
-  std::optional<ChartRecord> commit(std::span<const Visit> round, Read read) {
+  std::optional<ChartRecord> commit(std::span<const Visit> round, GraphView& graph, Read read) {
     for (std::size_t index = 0; index < round.size(); ++index) {
       const Visit& visit = round[index];
       move(walkers_[index], visit);
       if (visit.refused != no_account) seen_.close(visit.refused);
       if (seen_.wants(visit.account)) seen_.absorb(read(visit.account));
     }
-    return end_round();
+    return end_round(graph);
   }
 
   void archive(Archive& archive);
 
  private:
   void move(Walker& walker, const Visit& visit) const;
-  std::optional<ChartRecord> end_round();
+  bool widen(GraphView& graph);
+  std::optional<ChartRecord> end_round(GraphView& graph);
   bool is_chart_due() const;
 
   Plan plan_;
@@ -64,6 +72,8 @@ class TourState {
   std::uint64_t round_ = 0;
   std::uint64_t charted_round_ = 0;
   std::uint64_t charted_changes_ = 0;
+  std::optional<Plan> offered_plan_;
+  std::vector<AccountKey> offered_seeds_;
 };
 
 }  // namespace saunter

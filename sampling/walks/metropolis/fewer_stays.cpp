@@ -112,8 +112,8 @@ class FewerStaysWalk final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_fewer_stays_walk(WalkSetup setup) {
-  return std::make_unique<FewerStaysWalk>(setup.plan, std::move(setup.starts));
+std::unique_ptr<Walk> make_fewer_stays_walk(const WalkSetup& setup) {
+  return std::make_unique<FewerStaysWalk>(setup.plan, setup.starts);
 }
 
 }  // namespace saunter

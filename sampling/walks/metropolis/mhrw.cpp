@@ -65,8 +65,8 @@ class MetropolisWalk final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_mhrw(WalkSetup setup) {
-  return std::make_unique<MetropolisWalk>(setup.plan, std::move(setup.starts));
+std::unique_ptr<Walk> make_mhrw(const WalkSetup& setup) {
+  return std::make_unique<MetropolisWalk>(setup.plan, setup.starts);
 }
 
 }  // namespace saunter

@@ -94,8 +94,6 @@ class BreadthFirstSearch final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_bfs(WalkSetup setup) {
-  return std::make_unique<BreadthFirstSearch>(std::move(setup.starts));
-}
+std::unique_ptr<Walk> make_bfs(const WalkSetup& setup) { return std::make_unique<BreadthFirstSearch>(setup.starts); }
 
 }  // namespace saunter

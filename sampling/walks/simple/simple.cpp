@@ -75,12 +75,12 @@ class NonBacktrackingWalk final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_srw(WalkSetup setup) {
-  return std::make_unique<SimpleWalk>(setup.plan, std::move(setup.starts));
+std::unique_ptr<Walk> make_srw(const WalkSetup& setup) {
+  return std::make_unique<SimpleWalk>(setup.plan, setup.starts);
 }
 
-std::unique_ptr<Walk> make_nbrw(WalkSetup setup) {
-  return std::make_unique<NonBacktrackingWalk>(setup.plan, std::move(setup.starts));
+std::unique_ptr<Walk> make_nbrw(const WalkSetup& setup) {
+  return std::make_unique<NonBacktrackingWalk>(setup.plan, setup.starts);
 }
 
 }  // namespace saunter

@@ -31,6 +31,6 @@ class UniformDraws final : public Walk {
 
 }  // namespace
 
-std::unique_ptr<Walk> make_uniform(WalkSetup setup) { return std::make_unique<UniformDraws>(setup.plan); }
+std::unique_ptr<Walk> make_uniform(const WalkSetup& setup) { return std::make_unique<UniformDraws>(setup.plan); }
 
 }  // namespace saunter

@@ -69,8 +69,8 @@ void UsdeWalk::archive(Archive& archive) {
   dummy_edges_.archive(archive);
 }
 
-std::unique_ptr<Walk> make_usde(WalkSetup setup) {
-  return std::make_unique<UsdeWalk>(setup.plan, std::move(setup.starts), setup.shelf);
+std::unique_ptr<Walk> make_usde(const WalkSetup& setup) {
+  return std::make_unique<UsdeWalk>(setup.plan, setup.starts, setup.shelf);
 }
 
 }  // namespace saunter

@@ -12,7 +12,9 @@ void Frontier::move_to_next_chart() {
     const std::uint32_t degree = std::max(profile.degree, 1U);
     entry(account) = {degree, profile.state == AccountState::ok ? degree : 0};
   }
-  for (const AccountKey account : changes.closed) entry(account).unmet = 0;
+  for (const AccountKey account : changes.closed) {
+    if (charts_.history(account).closed == chart_) entry(account).unmet = 0;
+  }
   for (const AccountKey account : changes.read) {
     entry(account).unmet = 0;
     for (const AccountKey far : graph_.neighbours(account).value_or(Neighbours{}).slots) {
@@ -70,6 +72,7 @@ PerSample TourFactors::of(std::size_t tour) const {
     const double tilt = (slopes_[sample][0] * low + slopes_[sample][1] * high) / length_of(tour);
     factors[sample] =
         presence_of_tours(part_of_[tour], sample, replicates_) * tours_[tour].weight * std::max(1 - tilt, 0.0);
+    if (sample > 0 && !tours_[tour].finished) factors[sample] *= doubt_factor(sample, replicates_);
   }
   return factors;
 }

@@ -34,6 +34,7 @@ class Charts {
       for (const AccountKey account : changes(chart).added) histories_[*row(account)].added = chart;
       for (const AccountKey account : changes(chart).read) histories_[row(account).value()].read = chart;
       for (const AccountKey account : changes(chart).closed) histories_[row(account).value()].closed = chart;
+      for (const AccountKey account : changes(chart).reopened) histories_[row(account).value()].closed = never;
     }
   }
 

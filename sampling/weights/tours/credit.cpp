@@ -84,11 +84,13 @@ CreditTally tally_credit(Tours& tours, const Charts& charts, std::size_t visits,
       for (const TourStop& stop : stops) {
         of_refusal.add_to(tally.terms[stop.visit], tours.all[stop.tour].chart_weight * stop.refused_slots);
         of_visit.add_to(tally.terms[stop.visit], tours.all[stop.tour].chart_weight * stop.share);
+        tours.all[stop.tour].credit += of_visit.credit * stop.share + of_refusal.credit * stop.refused_slots;
         add_excess(stop.tour, to_frontier, stop.share);
       }
     }
     for (; next_tour < tours.all.size() && tours.all[next_tour].chart == chart; ++next_tour) {
-      const Tour& tour = tours.all[next_tour];
+      Tour& tour = tours.all[next_tour];
+      tour.credit += charted.credit * tour.due;
       charted.add_to(tally.terms[tour.last_visit], tour.chart_weight * tour.due);
       add_excess(next_tour, frontier.size(), -tour.due);
     }

@@ -60,12 +60,46 @@ std::span<const TourStop> Tours::alike_from(std::size_t first) const {
           })};
 }
 
+std::size_t drop_refuted_tours(std::span<Tour> tours, std::size_t accounts_seen) {
+  std::size_t missing_until = 0;
+  using namespace parameters::weighing;
+  const auto last_finished = std::find_if(tours.rbegin(), tours.rend(), [](const Tour& tour) { return tour.finished; });
+  for (std::size_t first = 0, refuted = 0; last_finished != tours.rend(); first = refuted) {
+    // What the tours give beyond what so many accounts would get, whose expectation cannot be negative.
+    double excess = 0;
+    double squares = 0;
+    double dues = 0;
+    for (std::size_t next = first; tours[next].chart < last_finished->chart; ++next) {
+      const Tour& tour = tours[next];
+      const double its = tour.weight * (tour.credit - tour.due * static_cast<double>(accounts_seen));
+      excess += its;
+      dues += tour.weight * tour.due * static_cast<double>(accounts_seen);
+      squares += its * its;
+      const auto count = static_cast<double>(next + 1 - first);
+      const double error = std::sqrt(std::max(squares - excess * excess / count, 0.0));
+      if (tours[next + 1].chart == tour.chart || count < least_tours_to_calibrate || excess >= -refuting_errors * error)
+        continue;
+      refuted = next + 1;
+      if (excess < -least_missed_share * dues) missing_until = tour.last_visit;
+    }
+    if (refuted == first) break;
+    for (Tour& tour : tours.subspan(first, refuted - first)) tour.weight = tour.chart_weight = 0;
+  }
+  return missing_until;
+}
+
 Tours split_into_tours(const Plan& plan, const Trace& trace, GraphView& graph) {
   using namespace parameters::weighing;
   const auto& [charts, steps] = trace.tours;
   invariant(trace.tours.is_census() || steps.size() == trace.visits.size(), "each visit's widths are recorded");
-  const std::size_t burn_in = burn_in_rounds(plan, trace);
-  const bool scouting_counts = charts.empty() || steps.size() < scouting_counts_until * charts[0].round * trace.walkers;
+  std::size_t burn_in = burn_in_rounds(plan, trace);
+  bool scouting_counts = charts.empty() || steps.size() < scouting_counts_until * charts[0].round * trace.walkers;
+  for (const ChartRecord& chart : charts) {
+    // Until a wider walk has begun, the narrower one is all that there is.
+    if (chart.reopened.empty() || chart.round >= trace.rounds()) continue;
+    burn_in = std::max<std::size_t>(burn_in, chart.round);
+    scouting_counts = false;
+  }
   Tours tours{.all = std::vector(steps.empty() ? 0 : trace.walkers, Tour{.chart_weight = scouting_counts ? 1.0 : 0.0})};
   const auto finish = [&](Tour& tour) {
     tour.finished = true;

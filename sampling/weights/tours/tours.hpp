@@ -14,6 +14,7 @@ struct Tour {
   std::uint32_t last_visit = 0;  // in the trace
   bool finished = false;         // it came to a gate
   double due = 0;                // the credit that it gives to each account of its chart: 1/G if it has finished
+  double credit = 0;             // all that it gives, to those and to unseen accounts
   double chart_weight = 0;       // how much its chart's tours count; 0 if this one does not
   double weight = 0;             // the same, less the discount for short tours
 };
@@ -40,6 +41,11 @@ struct Tours {
   // The stops from this one on that have its account and its chart.
   std::span<const TourStop> alike_from(std::size_t first) const;
 };
+
+// Tours that never found a region estimate the population without it, and can be too many for later ones to outweigh.
+// This takes the weight from the earliest tours wherever more accounts have since been seen than they allow for. Each
+// tour's `credit` must be set. Returns about how many visits it took to enter the last region, or 0 if none was missed.
+std::size_t drop_refuted_tours(std::span<Tour> tours, std::size_t accounts_seen);
 
 Tours split_into_tours(const Plan& plan, const Trace& trace, GraphView& graph);
 
