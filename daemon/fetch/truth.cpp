@@ -24,6 +24,10 @@ constexpr double unlikely_run = 0.001;
 
 Level level_of(const Claim& claim) { return claim.surprise.level; }
 
+bool is_repeated(const Claim& claim) {
+  return claim.job->doubted.was_witnessed && claim.job->doubted.gist == claim.surprise.gist;
+}
+
 void send_back(Claim& claim, TruthTest::Rulings& rulings, bool was_witnessed) {
   Doubted& doubted = claim.job->doubted;
   doubted = {doubted.times + 1, claim.surprise.gist, was_witnessed};
@@ -91,12 +95,13 @@ TruthTest::Rulings TruthTest::weigh(Claim claim) {
 
   Rulings rulings;
   const bool is_worth_holding = can_afford_check(route, claim) && (!surprise.is_usual || route.held.empty());
-  const bool is_confirmed = job.doubted.was_witnessed && job.doubted.gist == surprise.gist;
+  // A second spell may have begun just now, so anything worse needs another witness.
+  const bool is_settled = is_repeated(claim) && surprise.level == Level::slight;
   if (surprise.level != Level::none && (route.failed_strength > 0 || job.began.ticket < route.true_from)) {
     drop(claim, rulings);
-  } else if (surprise.level == Level::none || is_confirmed || job.doubted.times > most_doubts ||
+  } else if (surprise.level == Level::none || is_settled || job.doubted.times > most_doubts ||
              (surprise.level == Level::slight && job.doubted.times == 0 && !is_worth_holding)) {
-    if (job.doubted.times > 0 && !is_confirmed) route.check_requests = route.check_records = 0;
+    if (job.doubted.times > 0 && !is_repeated(claim)) route.check_requests = route.check_records = 0;
     route.believed_blanks += is_blank ? 1 : 0;
     rulings.believed.push_back(std::move(claim));
   } else {
@@ -118,7 +123,7 @@ void TruthTest::release(Route& route, Rulings& rulings) const {
   for (Claim& claim : route.held) {
     const bool is_due = (level_of(claim) == Level::gross && claim.job->is_midway) ||
                         (level_of(claim) != Level::slight && !route.is_closely_witnessed(claim));
-    if (is_due || can_afford_check(level_of(claim) == Level::slight ? route : before, claim)) {
+    if (!is_repeated(claim) && (is_due || can_afford_check(level_of(claim) == Level::slight ? route : before, claim))) {
       ++route.check_requests;
       route.check_records += claim.records;
       send_back(claim, rulings, true);

@@ -10,6 +10,7 @@
 namespace saunter {
 namespace {
 
+constexpr std::int64_t short_canary = 20;
 constexpr Surprise canary_fails{Surprise::Level::gross};
 
 class Canary : public Job {
@@ -153,7 +154,14 @@ std::unique_ptr<Job> register_canary(FetchState& state, std::uint64_t choice) {
 }
 
 std::unique_ptr<Job> list_canary(FetchState& state, Direction direction, std::int64_t strength) {
-  const auto lists = state.cache.proven_lists(direction);
+  auto lists = state.cache.proven_lists(direction);
+  // One whose entries truly have no counts would pass while the server shows none for anybody.
+  std::erase_if(lists, [&](const auto& list) {
+    CachedGraph& graph = state.cache.graph();
+    const auto has_counts = [&](AccountKey entry) { return graph.profile(entry).value_or(Profile{}).degree > 0; };
+    return state.traits().costs.lists_carry_counts && strength > 0 && list.second.length <= short_canary &&
+           std::ranges::none_of(graph.listed_so_far(list.first, direction), has_counts);
+  });
   if (lists.empty()) return nullptr;
   // The shortest whole list that is long enough, or else the longest.
   const auto rank = [&](const auto& list) {
