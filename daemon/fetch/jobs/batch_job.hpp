@@ -15,6 +15,7 @@ namespace saunter {
 template <class Kind, class Item>
 class BatchJob : public Job {
  public:
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it is abstract, and its kinds inherit this
   BatchJob(FetchState& state, Question asked, std::vector<Item> items)
       : Job(state, std::move(asked)), items_(std::move(items)) {}
 
