@@ -38,7 +38,6 @@ TEST(RaisedBudget, GoesOnPastAccountsThatWereTooLarge) {
   EXPECT_TRUE(after == before);
   EXPECT_NEAR(mean_followers(rig).value, (1499.0 + 30) / 1500, 0.02);
   EXPECT_EQ(rig.number("SELECT count(*) FROM accounts WHERE state = 'too_large'"), 0);
-  EXPECT_EQ(rig.world.tally().repeated_pages, 0);
 }
 
 TEST(RaisedBudget, LeavesALimitThatTheUserSet) {

@@ -41,8 +41,9 @@ def mock_server(options):
 def crawl(api, url, method, requests, random_seed):
     with tempfile.TemporaryDirectory() as scratch:
         config = pathlib.Path(scratch, "crawl.toml")
-        config.write_text(f'database = "crawl.db"\n[network]\napi = "{api}"\nurl = "{url}"\nrequests_per_second = 1e6\n'
-                          f'[walk]\nmethod = "{method}"\nrandom_seed = {random_seed}\n[budget]\nrequests = {requests}\n')
+        config.write_text(f'database = "crawl.db"\n[network]\napi = "{api}"\nurl = "{url}"\n'
+                          f'requests_per_second = 1e6\n[walk]\nmethod = "{method}"\nrandom_seed = {random_seed}\n'
+                          f'[budget]\nrequests = {requests}\n')
         subprocess.run([PROGRAM, "run", config], check=True, capture_output=True, env={"SAUNTER_TOKEN": "any"})
         with contextlib.closing(sqlite3.connect(config.with_suffix(".db"))) as db:
             rows = db.execute("SELECT statistic, value, low, high, verdict FROM estimates")
