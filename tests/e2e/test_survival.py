@@ -121,7 +121,8 @@ def test_kill_9_changes_no_visit(saunter, mock_server, write_config, tls_front, 
 
 
 def test_kill_9_changes_no_weight_of_a_survey(saunter, mock_server, write_config):
-    graph, sections = "bluesky:30000", {"walk": {"random_seed": 3}, "budget": {"steps": 4 * KILLS}}
+    graph = f"bluesky:{5000 * KILLS}"
+    sections = {"walk": {"random_seed": 3}, "budget": {"steps": 16 * KILLS}}
     calm = write_config("calm", network={"api": "bluesky"}, mock={"graph": graph}, **sections)
     saunter("run", calm)
     server = mock_server("bluesky", graph, quota="off", latency=2, jitter=3)
@@ -136,7 +137,8 @@ def test_kill_9_changes_no_weight_of_a_survey(saunter, mock_server, write_config
     saunter("run", config)
     weights = "SELECT account_id, round(weight, 12) FROM sample ORDER BY 1"
     assert query(config.with_suffix(".db"), weights) == query(calm.with_suffix(".db"), weights)
-    assert server.tally()["requests"] <= costs(config)["requests"] <= costs(calm)["requests"] + 8 * KILLS
+    # A kill costs the 6 requests in flight, and the at most 20 replies that are held in doubt.
+    assert server.tally()["requests"] <= costs(config)["requests"] <= costs(calm)["requests"] + (6 + 20) * KILLS
 
 
 def test_a_file_that_cannot_grow_stops_the_crawl_until_it_can(saunter, mock_server, write_config):
