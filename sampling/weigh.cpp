@@ -31,8 +31,7 @@ Sample weigh(const Plan& plan, const Trace& trace, GraphView& graph, Wanted want
   Evidence evidence = gather_evidence(plan, trace, walk, graph);
   if (has_reach) evidence.out_of_reach = reach.result(trace, walk);
   const Diagnosis diagnosis = diagnose(plan, evidence);
-  Sample sample{std::move(walk.rows),  diagnosis, walk.population_size, reciprocity.result(),
-                evidence.out_of_reach, evidence};
+  Sample sample{std::move(walk.rows), diagnosis, walk.population_size, reciprocity.result(), evidence.out_of_reach};
   if (auto& exact = sample.reciprocity; exact && trace.tours.is_census()) {
     exact = {exact->value, exact->value, exact->value, static_cast<double>(sample.rows.size())};
   }

@@ -17,7 +17,6 @@ struct Sample {
   std::optional<Estimate> population_size;
   std::optional<Estimate> reciprocity;         // the share of follows that are returned
   std::optional<Estimate> share_out_of_reach;  // a lower bound
-  Evidence evidence;
 };
 
 enum class Wanted : std::uint8_t {

@@ -117,14 +117,15 @@ void Scheduler::launch_canary(Jobs::iterator job, SteadyTime now, std::vector<Ou
   if (in_flight()) return;
   Trouble& trouble = (*job)->trouble;
   auto canary = (*job)->canary(0, Rng(static_cast<std::uint64_t>(next_ticket_)).next());
-  if (!canary) {
-    trouble.wants_witness = false;
-  } else if (auto queued = waiting_.insert(job, std::move(canary)); !launch(queued, now, outgoing)) {
-    waiting_.erase(queued);
-  } else {
-    // The job is tried again whatever the canary finds.
-    trouble.wants_witness = false;
+  if (canary) {
+    auto queued = waiting_.insert(job, std::move(canary));
+    if (!launch(queued, now, outgoing)) {
+      waiting_.erase(queued);
+      return;
+    }
   }
+  // The job is tried again whatever the canary finds.
+  trouble.wants_witness = false;
 }
 
 // Cuts the job down to one batch, and to the records that the budget leaves. `job` then points to the part to send.

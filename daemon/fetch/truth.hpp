@@ -46,7 +46,7 @@ class TruthTest {
   Rulings canary_passed(const Job& canary, Ticket ticket, const Receipt& receipt, std::int64_t records, Ticket next);
   Rulings canary_failed(const Job& canary);
   // Nothing is known that the server could be tested with.
-  Rulings no_canary(std::string_view route, SteadyTime now);
+  Rulings no_canary(std::string_view name, SteadyTime now);
 
   std::vector<Doubt> doubts();
   bool holds_any() const;

@@ -15,8 +15,8 @@ using testing::Contains;
 using testing::HasSubstr;
 
 std::vector<AccountKey> every_nth(std::size_t count, std::size_t gap) {
-  std::vector<AccountKey> seeds;
-  for (std::size_t index = 0; index < count; ++index) seeds.push_back(key_at(index * gap + gap / 2));
+  std::vector<AccountKey> seeds(count);
+  for (std::size_t index = 0; index < count; ++index) seeds[index] = key_at(index * gap + gap / 2);
   return seeds;
 }
 

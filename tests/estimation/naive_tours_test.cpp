@@ -45,6 +45,7 @@ class NaiveWeighing {
   // The weights of the accounts or of the lists in one sample: 0 for the whole, or a replicate from 1 to 16.
   Credit weights(std::size_t sample, Credit NaiveTour::* of) const {
     std::vector<double> present;
+    present.reserve(tours_.size());
     for (std::size_t part = 0; part < tours_.size(); ++part) {
       present.push_back(sample == 0 ? 1 : part % 16 == sample - 1 ? 0 : part % 16 == sample % 16 ? 0.5 : 1);
     }
