@@ -23,7 +23,9 @@ def test_each_walk_counts_as_the_server_does(saunter, mock_server, write_config,
         served = server.tally()
         server.stop()
         assert costs(config) == {key: served[key] for key in ("requests", "records", "money")}
-        assert (served["requests"], served["repeated_pages"]) == (1000, 0)
+        assert served["requests"] == 1000
+        # Weibo ends long lists early, and such a last page is asked for again, within the 1% that checks may cost.
+        assert served["repeated_pages"] <= (10 if api == "weibo" else 0)
         assert query(config.with_suffix(".db"), "SELECT round(sum(weight), 9) FROM sample") == [(1,)]
 
 
